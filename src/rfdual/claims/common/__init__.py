@@ -1,0 +1,1 @@
+"""What several claims share: jobs, comparisons, table summaries and plot style."""

@@ -1,0 +1,1 @@
+"""The rfdual command: one module for each subcommand."""

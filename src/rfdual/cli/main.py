@@ -1,0 +1,41 @@
+"""Entry point: picks the subcommand and turns bad input into a one-line error."""
+
+import argparse
+import importlib
+import sys
+from collections.abc import Sequence
+
+from rfdual import __version__
+
+COMMANDS = {
+    "run": "run the packaged workflow in the current folder",
+    "spectrum": "eigenvalues and tails of an activation's kernel on the sphere",
+    "duality": "both sides of the duality on a finite model",
+    "certify": "worst-case error brackets for your own points on the sphere",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run one subcommand; each module has ``add_arguments(parser)`` and ``run(args)``."""
+    words = list(sys.argv[1:] if argv is None else argv)
+    parser = argparse.ArgumentParser(prog="rfdual", description="Tools for arXiv:2305.05642v1.")
+    parser.add_argument("--version", action="version", version=f"rfdual {__version__}")
+    subparsers = parser.add_subparsers(dest="command", required=True)
+    for name, summary in COMMANDS.items():
+        subparser = subparsers.add_parser(
+            name, help=summary, description=summary, allow_abbrev=False
+        )
+        # Only the chosen command is imported: the others would load solvers for nothing.
+        if words[:1] == [name]:
+            module = importlib.import_module(f"rfdual.cli.{name}")
+            module.add_arguments(subparser)
+    args, args.forwarded = parser.parse_known_args(words)
+    if args.forwarded and args.command != "run":
+        parser.error(f"unrecognized arguments: {' '.join(args.forwarded)}")
+    try:
+        return int(module.run(args) or 0)
+    except (ValueError, OSError) as error:
+        print(f"rfdual {args.command}: error: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130

@@ -1,0 +1,1 @@
+"""I-complexities of RKHS balls, and worst-case approximation errors."""

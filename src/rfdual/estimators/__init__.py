@@ -1,0 +1,1 @@
+"""Solvers, and thin scikit-learn classes over them."""

@@ -1,0 +1,1 @@
+"""Finite models, and the two sides of the duality on them."""

@@ -1,0 +1,1 @@
+"""Config, plan, cache and job entry point behind the Snakemake rules."""

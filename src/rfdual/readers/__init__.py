@@ -1,0 +1,1 @@
+"""Readers of users' files, which refuse bad input and name the cause."""

@@ -1,0 +1,1 @@
+"""Notebook execution and the HTML report."""

@@ -1,0 +1,1 @@
+"""Dot-product kernels on the sphere: activations, harmonics, spectra and zonal targets."""
