@@ -1,0 +1,2 @@
+# A study for a cluster; docs/clusters.md gives its size.
+memory_limit_mb: 64000

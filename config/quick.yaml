@@ -1,0 +1,1 @@
+# The smallest study that still decides every claim; the tests use it.

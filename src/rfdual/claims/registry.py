@@ -1,0 +1,16 @@
+"""Every claim, in the paper's order."""
+
+import importlib
+
+from rfdual.protocol.claim import Claim
+
+CLAIM_IDS: tuple[str, ...] = (
+)
+
+
+def get_claim(claim_id: str) -> Claim:
+    """Load a claim's plan, which imports no numerical library."""
+    if claim_id not in CLAIM_IDS:
+        raise ValueError(f"unknown claim {claim_id!r}; allowed: {', '.join(CLAIM_IDS)}")
+    claim: Claim = importlib.import_module(f"rfdual.claims.{claim_id}.plan").CLAIM
+    return claim

@@ -1,0 +1,43 @@
+"""Calling one experiment, and joining the tables of many: all that decides a result's numbers."""
+
+import importlib
+import json
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+
+def resolve(target: str) -> Callable[..., Any]:
+    """The function named ``module:name``."""
+    module, name = target.split(":")
+    function: Callable[..., Any] = getattr(importlib.import_module(module), name)
+    return function
+
+
+def call_experiment(
+    target: str,
+    params: Mapping[str, Any],
+    inputs: Mapping[str, Any],
+    seed: str | None,
+    activation: Mapping[str, Any] | None,
+) -> Any:
+    """Run an experiment; ``activation`` defines the user's own one if the parameters name it."""
+    arguments = json.loads(json.dumps(params))
+    if "activation" in arguments:
+        load = resolve("rfdual.pipeline.activations:load_activation")
+        arguments["activation"] = load(arguments["activation"], activation)
+    if seed is not None:
+        arguments["rng"] = np.random.default_rng(int(seed, 16))
+    return resolve(target)(**arguments, **inputs)
+
+
+def join_tables(labelled: Iterable[tuple[Mapping[str, Any], Any]]) -> Any:
+    """Stack jobs' tables, each with its job's parameters as further columns."""
+    import pandas as pd  # only here, so that jobs without tables start faster
+
+    tables = [
+        table.assign(**{name: value for name, value in labels.items() if name not in table})
+        for labels, table in labelled
+    ]
+    return pd.concat(tables, ignore_index=True) if tables else pd.DataFrame()

@@ -1,0 +1,67 @@
+"""The base of a claim's config section, and the value types that claims share."""
+
+from typing import Annotated, Any, TypeVar
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo
+
+# Planning imports no numerics, so the names stand here; a test ties them to the library's.
+BUILT_IN_ACTIVATIONS = (
+    *("step", "relu", "relu2", "relu3"),
+    *("sigmoid", "softplus", "arctan", "gelu", "silu", "tanh", "erf"),
+)
+
+
+class Settings(BaseModel):
+    """One claim's section of the config."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, validate_default=True)
+
+
+def _number(value: Any) -> Any:
+    """YAML reads ``1e-3`` as text, and so does a nested ``--config`` value."""
+    if isinstance(value, bool):
+        raise ValueError("Input should be a number")
+    if not isinstance(value, str):
+        return value
+    try:
+        return int(value)
+    except ValueError:
+        pass
+    try:
+        return float(value.lower().replace(".inf", "inf"))
+    except ValueError:
+        raise ValueError("Input should be a number") from None
+
+
+def _as_list(value: Any) -> Any:
+    if value is None or value == []:
+        raise ValueError("Input should be a list of at least one value")
+    return value if isinstance(value, list | tuple) else [value]
+
+
+def _canonical(values: list[Any]) -> list[Any]:
+    """Order and repeats must not change a cache key."""
+    return sorted(set(values), key=lambda value: (isinstance(value, str), value))
+
+
+def _known_activation(name: str, info: ValidationInfo) -> str:
+    allowed = [*BUILT_IN_ACTIVATIONS, *(info.context or {}).get("activations", ())]
+    if name not in allowed:
+        raise ValueError(f"Unknown activation; allowed: {', '.join(allowed)}")
+    return name
+
+
+T = TypeVar("T")
+Grid = Annotated[list[T], BeforeValidator(_as_list), AfterValidator(_canonical)]
+
+Integer = Annotated[int, BeforeValidator(_number)]
+Number = Annotated[float, BeforeValidator(_number)]
+Finite = Annotated[Number, Field(allow_inf_nan=False)]
+Size = Annotated[Integer, Field(ge=1, le=10**12)]
+Repetitions = Annotated[Integer, Field(ge=2, le=10**9)]
+Dim = Annotated[Integer, Field(ge=2, le=1000)]
+Positive = Annotated[Finite, Field(gt=0)]
+NonNegative = Annotated[Finite, Field(ge=0)]
+Probability = Annotated[Number, Field(gt=0, lt=1)]
+Exponent = Annotated[Number, Field(ge=1)]
+ActivationName = Annotated[str, AfterValidator(_known_activation)]
