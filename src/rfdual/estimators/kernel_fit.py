@@ -1,0 +1,76 @@
+"""Three kernel estimators from one eigendecomposition of the Gram matrix."""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.linalg import eigh
+from scipy.optimize import brentq
+
+from rfdual.norms import Array
+
+
+class KernelFit:
+    """Fits f = sum_i c_i k(x_i, .) to labels y. Each method takes y (n,) and returns c (n,).
+
+    Directions in which the Gram matrix is 0 up to rounding are left out, so repeated points
+    get the mean of their labels.
+    """
+
+    def __init__(self, gram: ArrayLike) -> None:
+        matrix = np.asarray(gram, dtype=float)
+        if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1] or not matrix.size:
+            raise ValueError(f"the Gram matrix must be square and not empty, got {matrix.shape}")
+        if not np.isfinite(matrix).all():
+            raise ValueError("the Gram matrix holds NaN or an infinity")
+        eigenvalues, vectors = eigh(matrix, check_finite=False, driver="evd")
+        scale = np.abs(eigenvalues).max()
+        if max(np.abs(matrix - matrix.T).max(), -eigenvalues[0]) > 1e-6 * scale:
+            raise ValueError("the Gram matrix is not symmetric positive semidefinite")
+        self.size = len(matrix)
+        noise = max(8 * np.finfo(float).eps * scale, -4 * eigenvalues[0])
+        first = np.searchsorted(eigenvalues, noise, side="right")
+        self._eigenvalues, self._vectors = eigenvalues[first:], vectors[:, first:]
+
+    def interpolant(self, y: ArrayLike) -> Array:
+        """The interpolant of least RKHS norm."""
+        return self.ridge(y, 0.0)
+
+    def ridge(self, y: ArrayLike, penalty: float) -> Array:
+        """The minimiser of mean squared error + penalty * (RKHS norm)^2."""
+        if not penalty >= 0:
+            raise ValueError(f"penalty must be at least 0, got {penalty}")
+        return self._vectors @ (self._rotate(y) / (self._eigenvalues + self.size * penalty))
+
+    def ball(self, y: ArrayLike, radius: float = 1.0) -> Array:
+        """Least squares over RKHS norm <= radius; of several minimisers, that of least norm."""
+        return self.ridge(y, self.ball_penalty(y, radius))
+
+    def ball_penalty(self, y: ArrayLike, radius: float = 1.0) -> float:
+        """The penalty at which ridge regression is ``ball``: 0 if the constraint is idle."""
+        if not radius > 0:
+            raise ValueError(f"radius must be positive, got {radius}")
+        weighted = np.sqrt(self._eigenvalues) * self._rotate(y) / radius
+
+        def excess(log_ridge: float) -> float:
+            return math.hypot(*(weighted / (self._eigenvalues + math.exp(log_ridge)))) - 1
+
+        if not weighted.any():
+            return 0.0
+        low = math.log(self._eigenvalues[0]) - 40  # a ridge that rounding swallows
+        if excess(low) <= 0:
+            return 0.0
+        high = math.log(2 * math.hypot(*weighted))
+        return math.exp(brentq(excess, low, high, xtol=1e-14)) / self.size
+
+    def norm(self, coefficients: ArrayLike) -> float:
+        """The RKHS norm of the function with these coefficients."""
+        return math.hypot(*(np.sqrt(self._eigenvalues) * self._rotate(coefficients)))
+
+    def _rotate(self, values: ArrayLike) -> Array:
+        vector = np.asarray(values, dtype=float)
+        if vector.shape != (self.size,):
+            raise ValueError(f"expected one value per point, {(self.size,)}, got {vector.shape}")
+        if not np.isfinite(vector).all():
+            raise ValueError("the values hold NaN or an infinity")
+        return vector @ self._vectors
