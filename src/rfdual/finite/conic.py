@@ -1,0 +1,53 @@
+"""How norms are put to cvxpy, and how its solver is called."""
+
+import math
+import warnings
+from fractions import Fraction
+
+import cvxpy as cp
+import numpy as np
+
+from rfdual.norms import Array
+
+TOLERANCE = 1e-10
+
+
+def lp_norm(vector: cp.Expression, p: float) -> cp.Expression:
+    """The l_p norm, by second-order cones for simple fractions p and by power cones otherwise."""
+    if p < 1 + 1e-8 or vector.size == 1:
+        return cp.norm1(vector)
+    if p > 1e8:
+        return cp.norm_inf(vector)
+    fraction = Fraction(1 / p).limit_denominator(64)
+    if math.isclose(fraction, 1 / p, rel_tol=1e-12):
+        return cp.pnorm(vector, 1 / fraction)
+    return cp.pnorm(vector, p, approx=False)
+
+
+def solve(
+    program: cp.Problem, variable: cp.Variable, link: cp.Constraint, max_iterations: int
+) -> tuple[Array, Array]:
+    """The variable and the multiplier of ``link`` wherever the solver stops; zeros if it fails.
+
+    The status is of no interest, because callers compute their bounds from these two points.
+    """
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        try:
+            program.solve(
+                solver=cp.CLARABEL,
+                max_iter=max_iterations,
+                tol_gap_abs=TOLERANCE,
+                tol_gap_rel=TOLERANCE,
+                tol_feas=TOLERANCE,
+                accept_unknown=True,
+                warm_start=False,
+            )
+        except cp.SolverError:
+            return np.zeros(variable.size), np.zeros(link.size)
+    return _usable(variable.value, variable.size), _usable(link.dual_value, link.size)
+
+
+def _usable(value: object, size: int) -> Array:
+    point = np.asarray(np.nan if value is None else value, dtype=float)
+    return point.reshape(size) if (np.abs(point) < 1e100).all() else np.zeros(size)

@@ -1,0 +1,67 @@
+"""Check a witness from the definitions alone: no solver, and none of the code that found it."""
+
+import math
+
+import numpy as np
+
+from rfdual.finite.model import FiniteModel, Space, check_exponents, finite_array, unit_scaling
+from rfdual.finite.results import ApproximationWitness, EstimationWitness
+from rfdual.norms import Array, conjugate, weighted_norm, weighted_norms
+
+ROUNDING = 1e-11
+
+
+def recheck(
+    model: FiniteModel,
+    witness: EstimationWitness | ApproximationWitness,
+    p: Space,
+    q: float,
+    r: float = 2,
+    eps: float = 0,
+) -> float:
+    """The lower end that a witness proves. Raises ValueError if it breaks a constraint."""
+    unit_scaling(model, p)
+    check_exponents(q, r, eps)
+    uniform = math.isinf(q)
+    if isinstance(witness, EstimationWitness):
+        f = _feasible_function(model, witness.coefficients, p, r, eps)
+        return weighted_norm(f, q, None if uniform else model.rho)
+
+    b = _sized("target", witness.target, len(model.rho))
+    size = np.abs(b).sum() if uniform else weighted_norm(b, conjugate(q), model.rho)
+    if size > 1 + ROUNDING:
+        raise ValueError(f"the target lies outside the conjugate unit ball: its norm is {size}")
+    # Hölder's inequality, twice, puts the cost of every fit above <g, certificate>, which is this.
+    f = _feasible_function(model, witness.certificate, p, r, eps)
+    proved = float((b if uniform else model.rho * b) @ f)
+
+    c = _sized("fit", witness.fit, len(model.nu))
+    residual = ((b if uniform else model.rho * b) - model.nu * c) @ model.phi
+    if isinstance(p, str):
+        error = weighted_norm(residual, math.inf)
+    else:
+        error = weighted_norm(residual, conjugate(p), model.pi)
+    cost = error + eps * weighted_norm(c, conjugate(r), model.nu)
+    if cost > witness.cost + ROUNDING * np.abs(model.phi).max():
+        raise ValueError(f"the fit costs {cost}, more than the stated {witness.cost}")
+    return proved
+
+
+def _feasible_function(model: FiniteModel, values: Array, p: Space, r: float, eps: float) -> Array:
+    a = _sized("coefficients", values, len(model.pi))
+    size = np.abs(a).sum() if isinstance(p, str) else weighted_norm(a, p, model.pi)
+    if size > 1 + ROUNDING:
+        raise ValueError(f"the function lies outside the unit ball: its norm is {size}")
+    f = model.phi @ (a if isinstance(p, str) else model.pi * a)
+    observed = weighted_norm(f, r, model.nu)
+    allowance = ROUNDING * weighted_norm(weighted_norms(model.phi, math.inf), r, model.nu)
+    if observed > eps + allowance:
+        raise ValueError(f"the function has norm {observed} on the observations, above eps = {eps}")
+    return f
+
+
+def _sized(name: str, values: Array, size: int) -> Array:
+    vector = finite_array(name, values, 1)
+    if len(vector) != size:
+        raise ValueError(f"the witness has {len(vector)} entries in {name}, the model needs {size}")
+    return vector

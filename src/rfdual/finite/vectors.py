@@ -1,0 +1,51 @@
+"""Unweighted norms of the rows of a matrix, and the vectors that attain them."""
+
+import math
+
+import numpy as np
+
+from rfdual.norms import Array
+
+TINY = float(np.finfo(float).tiny)
+ROUNDOFF = float(np.finfo(float).eps)
+
+
+def norms(rows: Array, p: float) -> Array:
+    """The l_p norms along the last axis."""
+    size = np.abs(rows)
+    peak = size.max(axis=-1, initial=0.0)
+    if math.isinf(p):
+        return peak
+    return peak * ((size / np.maximum(peak, TINY)[..., None]) ** p).sum(axis=-1) ** (1 / p)
+
+
+def norm(vector: Array, p: float) -> float:
+    return float(norms(vector, p))
+
+
+def unit(rows: Array, p: float) -> Array:
+    """The rows scaled to l_p norm 1; zero rows stay."""
+    return rows / np.maximum(norms(rows, p), TINY)[..., None]
+
+
+def norming(vector: Array, p: float) -> Array:
+    """The w of unit conjugate norm with w·vector = |vector|_p."""
+    if math.isinf(p):
+        return np.sign(vector) * (np.arange(len(vector)) == np.abs(vector).argmax())
+    return np.sign(vector) * np.abs(unit(vector, p)) ** (p - 1)
+
+
+def reduced_svd(matrix: Array) -> tuple[Array, Array, Array]:
+    """The singular triplets that stand out from rounding."""
+    left, values, right = np.linalg.svd(matrix, full_matrices=False)
+    keep = values > max(matrix.shape) * ROUNDOFF * values.max(initial=0.0)
+    return left[:, keep], values[keep], right[keep]
+
+
+def unseen_part(rows: Array, basis: Array) -> Array:
+    """The rows' components orthogonal to the orthonormal rows of ``basis``."""
+    if basis.shape[0] == basis.shape[1]:
+        return np.zeros_like(rows)
+    # A second pass makes the result orthogonal even where the first leaves only rounding errors.
+    once = rows - rows @ basis.T @ basis
+    return once - once @ basis.T @ basis
