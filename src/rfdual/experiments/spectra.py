@@ -1,0 +1,11 @@
+"""The spectrum job, which all claims share."""
+
+import numpy as np
+
+from rfdual.sphere.activations import Activation
+from rfdual.sphere.spectrum import Spectrum
+
+
+def compute_spectrum(*, activation: str | Activation, dim: int) -> dict[str, np.ndarray]:
+    """The arrays from which ``Spectrum.from_arrays`` rebuilds the spectrum."""
+    return Spectrum(activation, dim).to_arrays()

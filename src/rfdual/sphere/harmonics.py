@@ -1,0 +1,92 @@
+"""Spherical harmonics on the unit sphere of R^dim: multiplicities and zonal polynomials.
+
+P_k is the Gegenbauer polynomial of degree k scaled to P_k(1) = 1, and N_k its multiplicity.
+For a coordinate t of a uniform point, the polynomials √N_k P_k(t) are orthonormal.
+"""
+
+import math
+import numbers
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from rfdual.norms import Array
+
+_BLOCK = 16384  # four work arrays of this length stay in the processor's cache
+
+
+def whole_number(value: Any, name: str, least: int = 0) -> int:
+    """``value`` as a Python integer of any size; a float such as 1e30 is accepted."""
+    whole = isinstance(value, numbers.Integral) or (
+        isinstance(value, numbers.Real) and float(value).is_integer()
+    )
+    if not whole or isinstance(value, bool) or int(value) < least:
+        raise ValueError(f"{name} must be a whole number of at least {least}, got {value!r}")
+    return int(value)
+
+
+def multiplicity(dim: int, degree: int) -> int:
+    """N_k, the number of independent spherical harmonics of that degree, exactly."""
+    dim, degree = whole_number(dim, "dim", least=2), whole_number(degree, "degree")
+    lower = math.comb(degree + dim - 3, dim - 1) if degree >= 2 else 0
+    return math.comb(degree + dim - 1, dim - 1) - lower
+
+
+def multiplicity_ratios(dim: int, max_degree: int) -> Array:
+    """N_k / N_(k-1) for k = 0 … max_degree, with 1 at k = 0; N_k itself overflows a double."""
+    k = np.arange(2.0, max_degree + 1)
+    ratios = (2 * k + dim - 2) * (k + dim - 3) / ((2 * k + dim - 4) * k)
+    return np.concatenate([[1.0, dim], ratios])[: max_degree + 1]
+
+
+def _recurrence(dim: int, max_degree: int) -> tuple[Array, Array]:
+    """A and B of P_(k+1) = A_k t P_k - B_k P_(k-1), for k = 0 … max_degree."""
+    k = np.arange(max_degree + 1.0)
+    back = k / np.maximum(k + whole_number(dim, "dim", least=2) - 2, 1)
+    return 1 + back, back
+
+
+def jacobi_entries(dim: int, max_degree: int) -> Array:
+    """b_0 … b_max_degree of t p_k = b_k p_(k+1) + b_(k-1) p_(k-1), where p_k = √N_k P_k."""
+    forward, back = _recurrence(dim, max_degree + 1)
+    return np.sqrt(back[1:] / (forward[1:] * forward[:-1]))
+
+
+def legendre(dim: int, max_degree: int, cosines: ArrayLike) -> Array:
+    """P_0 … P_max_degree at the cosines, shape (max_degree + 1, *cosines.shape)."""
+    max_degree = whole_number(max_degree, "max_degree")
+    t = np.asarray(cosines, dtype=float)
+    _, back = _recurrence(dim, max_degree)
+    values = np.empty((max_degree + 1, *t.shape))
+    values[0] = 1.0
+    values[1:2] = t
+    for k in range(1, max_degree):
+        product = t * values[k]
+        values[k + 1] = product + back[k] * (product - values[k - 1])  # exact at t = ±1
+    return values
+
+
+def legendre_series(coefficients: ArrayLike, dim: int, cosines: ArrayLike) -> Array:
+    """Σ coefficients[k] P_k at the cosines, in their shape, by Clenshaw's recurrence."""
+    series = np.asarray(coefficients, dtype=float)
+    if series.ndim != 1:
+        raise ValueError(f"coefficients must be a vector, got shape {series.shape}")
+    series = np.trim_zeros(series, "b")
+    forward, back = _recurrence(dim, len(series))
+    steps = np.column_stack([series, forward[:-1], -back[1:]])[::-1].tolist()
+    t = np.asarray(cosines, dtype=float)
+    flat, result = t.ravel(), np.empty(t.size)
+    for start in range(0, t.size, _BLOCK):
+        block = flat[start : start + _BLOCK]
+        last, before, work = np.zeros((3, len(block)))
+        for coefficient, a, minus_b in steps:
+            np.multiply(block, last, out=work)
+            work *= a
+            before *= minus_b
+            before += work
+            if coefficient:
+                before += coefficient
+            last, before = before, last
+        result[start : start + _BLOCK] = last
+    return result.reshape(t.shape)
