@@ -2,7 +2,6 @@
 
 import math
 
-import numpy as np
 from scipy.optimize import brentq
 
 from rfdual.bracket import Bracket
@@ -25,16 +24,12 @@ def population_complexity(spectrum: Spectrum, eps: float) -> Bracket:
     if eps == 0:
         return Bracket(0.0, 0.0)
     root = math.sqrt(spectrum.trace)
-    # The complexity is concave in eps and 0 at 0, so a bracket at a larger eps carries over.
+    # Below the smallest eps, the upper end there still holds and its witness can be scaled down.
     used = min(max(eps / root, _SMALLEST_EPS), 1.0)
-    limit, degree = int(min(spectrum.reach, _MAX_DEGREE)), 32
+    limit, degree = spectrum.degree_for(0.0, _MAX_DEGREE), 32
     while True:
         lower, upper = _ends(spectrum, used, min(degree, limit))
-        if (
-            lower >= (1 - _WIDTH) * upper
-            or degree >= limit
-            or not spectrum.masses(min(degree + 2, limit))[degree + 1 :].any()
-        ):
+        if lower >= (1 - _WIDTH) * upper or degree >= limit:
             break
         degree *= 4
     lower *= min(eps / root / used, 1.0)
