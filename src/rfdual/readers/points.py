@@ -89,7 +89,7 @@ def _points(table: Table, choice: str | None, normalize: bool, like: PointFile |
             "pass --normalize to scale every row to length 1"
         )
     if guessed and len(values) > len(columns):
-        zeros = [c for c, used in zip(columns, values.any(axis=0), strict=True) if not used]
+        zeros = [column for column in columns if not table.values[:, column].any()]
         notes += [
             f"kept {table.column_label(c)} as a coordinate, though it is all 0" for c in zeros
         ]

@@ -1,0 +1,86 @@
+"""The noiseless minimax error of a Barron ball from one observation, in the L1(rho) norm.
+
+The ball is the polytope conv{+-phi(., v)}, so everything is a linear program or a maximum over
+vertices. Estimates lie in the span of the features, as Proposition 3 asks.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import sparse
+from scipy.optimize import linprog
+
+from rfdual.bracket import Bracket
+from rfdual.finite.model import FiniteModel
+from rfdual.norms import Array, weighted_norms
+
+
+def simplex_model(corners: int) -> FiniteModel:
+    """Atoms (1, e_j - 1/N), of which the first input is observed: minimax/I = 2(1 - 1/N)."""
+    if corners < 2:
+        raise ValueError(f"a simplex needs at least 2 corners, got {corners}")
+    return FiniteModel(np.vstack([np.ones(corners), np.eye(corners) - 1 / corners])).observe([0])
+
+
+def consistent_functions(model: FiniteModel, value: float) -> Array:
+    """(count, inputs) functions whose convex hull is the part of the ball that shows this value."""
+    vertices = np.vstack([model.phi.T, -model.phi.T])
+    excess = vertices[:, _observed(model)] - value
+    above, below = vertices[excess > 0], vertices[excess < 0]
+    share = (excess[excess > 0, None] / (excess[excess > 0, None] - excess[excess < 0]))[..., None]
+    crossings = (1 - share) * above[:, None] + share * below
+    return np.vstack([vertices[excess == 0], crossings.reshape(-1, len(model.phi))])
+
+
+def polytope_complexity(model: FiniteModel) -> float:
+    """The I-complexity at eps = 0: the largest norm among the functions that show 0."""
+    return float(weighted_norms(consistent_functions(model, 0.0), 1, model.rho).max())
+
+
+def polytope_minimax(model: FiniteModel, shares: Sequence[float] = (1.0,)) -> Bracket:
+    """The least worst-case error of any estimator.
+
+    The upper end is that of the best linear estimator. The lower end is the largest Chebyshev
+    radius of the consistent functions, at the given shares of the largest value that can be seen.
+    """
+    if not shares or not all(0 <= share <= 1 for share in shares):
+        raise ValueError(f"shares must lie between 0 and 1, got {shares}")
+    seen = model.phi[_observed(model)]
+    upper = _least_worst_error(model, model.phi.T, seen).upper
+    slices = (consistent_functions(model, share * np.abs(seen).max()) for share in shares)
+    lower = max(_least_worst_error(model, part, np.ones(len(part))).lower for part in slices)
+    return Bracket(lower * (1 - 1e-12), upper * (1 + 1e-12))  # for rounding
+
+
+def _observed(model: FiniteModel) -> int:
+    if np.count_nonzero(model.nu) != 1:
+        raise ValueError("the model must observe exactly one input")
+    return int(model.nu.argmax())
+
+
+def _least_worst_error(model: FiniteModel, targets: Array, factors: Array) -> Bracket:
+    """The minimum over g in the span of max_i |targets[i] - factors[i] g|, from both sides."""
+    left, singular, _ = np.linalg.svd(model.phi, full_matrices=False)
+    span = left[:, singular > 1e-12 * singular[0]]
+    # The variables are g's coordinates, the size of each entry of each error, and the worst error.
+    fits = sparse.kron(factors[:, None], span * model.rho[:, None], format="csr")
+    values, sizes = (targets * model.rho).ravel(), sparse.eye_array(targets.size)
+    sums = sparse.kron(sparse.eye_array(len(targets)), np.ones((1, len(model.rho))))
+    worst = -np.ones((len(targets), 1))
+    matrix = sparse.block_array([[fits, -sizes, None], [-fits, -sizes, None], [None, sums, worst]])
+    limits = np.concatenate([values, -values, np.zeros(len(targets))])
+    cost = np.append(np.zeros(matrix.shape[1] - 1), 1.0)
+    solution = linprog(cost, matrix, limits, bounds=(None, None))
+    if not solution.success:
+        raise ValueError(f"the linear program failed: {solution.message}")
+
+    def norms(entries: Array) -> Array:
+        return np.abs(entries).reshape(targets.shape)
+
+    upper = norms(values - fits @ solution.x[: span.shape[1]]).sum(axis=1).max()
+    # A functional that vanishes on every fit bounds the error of each from below.
+    multipliers = solution.ineqlin.marginals
+    test = multipliers[: targets.size] - multipliers[targets.size : 2 * targets.size]
+    test -= fits @ np.linalg.lstsq((fits.T @ fits).toarray(), fits.T @ test)[0]
+    size = norms(test).max(axis=1).sum()
+    return Bracket(min(abs(test @ values) / size, upper) if size else 0.0, upper)
