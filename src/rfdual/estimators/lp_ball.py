@@ -1,0 +1,244 @@
+"""Least squares on an l_p ball (eq. 30 of arXiv:2305.05642v1), certified by a duality gap."""
+
+import math
+import numbers
+import warnings
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import scipy.linalg
+from numpy.typing import ArrayLike
+
+from rfdual.estimators.lp_gap import Candidate, duality_gap, gap_scale, into_ball, lp_norm
+from rfdual.estimators.lp_newton import ascend_dual
+from rfdual.norms import Array, conjugate
+
+# Below this multiplier the fit is close to interpolating, and needs the singular values.
+_LEAST_PLAIN_MULTIPLIER = 1e-10
+
+
+@dataclass(frozen=True)
+class LpFit:
+    """A point of the ball, and how far from optimal it can be.
+
+    ``objective`` is ``|y - A coef|^2 / 2``. It exceeds the optimum by at most
+    ``gap * max(objective, 1e-8 * |y|^2 / 2)``. ``active`` is False when the ball holds an
+    unconstrained minimiser; ``coef`` is then the one of least l_p norm.
+    """
+
+    coef: Array
+    objective: float
+    gap: float
+    active: bool
+    n_iter: int
+
+
+def solve_lp_ball(
+    A: ArrayLike,
+    y: ArrayLike,
+    p: float,
+    radius: float,
+    *,
+    tol: float | None = None,
+    max_iter: int = 200,
+) -> LpFit:
+    """Minimise ``|y - A c|^2 / 2`` subject to ``(sum |c_j|^p)^(1/p) <= radius``.
+
+    ``A`` is (n, m), ``y`` is (n,), ``1 <= p <= inf`` and ``0 <= radius <= inf``. ``tol`` is the
+    relative gap to reach: by default 1e-8 for 1 < p <= 2, and 1e-6 for other p, which go to cvxpy.
+    A miss issues scikit-learn's ``ConvergenceWarning`` with the gap reached.
+    """
+    return _solve_each(A, y, p, [radius], tol, max_iter)[0]
+
+
+def solve_lp_path(
+    A: ArrayLike,
+    y: ArrayLike,
+    p: float,
+    radii: Iterable[float],
+    *,
+    tol: float | None = None,
+    max_iter: int = 200,
+) -> list[LpFit]:
+    """``solve_lp_ball`` at each radius, in the order given.
+
+    The factorisations of ``A`` are shared, and for 1 < p <= 2 each fit starts from the one at
+    the next smaller radius.
+    """
+    return _solve_each(A, y, p, list(radii), tol, max_iter)
+
+
+def _solve_each(
+    A: ArrayLike, y: ArrayLike, p: float, radii: list[float], tol: float | None, max_iter: int
+) -> list[LpFit]:
+    A, y = _checked_arrays(A, y)
+    _check_number("p", p, 1)
+    for radius in radii:
+        _check_number("radius", radius, 0)
+    if tol is None:
+        tol = 1e-8 if 1 < p <= 2 else 1e-6
+    _check_number("tol", tol, 0)
+    if not isinstance(max_iter, numbers.Integral) or max_iter < 1:
+        raise ValueError(f"max_iter must be a positive integer, got {max_iter!r}")
+
+    if not (A.any() and y.any()):
+        return [LpFit(np.zeros(A.shape[1]), float(y @ y) / 2, 0.0, False, 0) for _ in radii]
+    problem = _Problem(A, y, float(p), tol, max_iter)
+    fits = {radius: problem.solve(radius) for radius in sorted(set(radii))}
+    for radius, fit in fits.items():
+        if not fit.gap <= tol:
+            from sklearn.exceptions import ConvergenceWarning
+
+            warnings.warn(
+                f"the l_p fit (p = {p:g}, radius = {radius:g}) reached a relative duality gap of "
+                f"{fit.gap:.2e}, above the tolerance {tol:g}, after {fit.n_iter} iterations",
+                ConvergenceWarning,
+                stacklevel=3,
+            )
+    return [fits[radius] for radius in radii]
+
+
+def _checked_arrays(A: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
+    if np.iscomplexobj(A) or np.iscomplexobj(y):
+        raise ValueError("A and y must be real")
+    A, y = np.asarray(A, dtype=float), np.asarray(y, dtype=float)
+    if A.ndim != 2 or A.size == 0:
+        raise ValueError(f"A must be a matrix with at least one entry, got shape {A.shape}")
+    if y.shape != A.shape[:1]:
+        raise ValueError(f"y must have shape ({len(A)},), one value per row of A, got {y.shape}")
+    for name, values in (("A", A), ("y", y)):
+        if not np.isfinite(values).all():
+            raise ValueError(f"{name} holds NaN or infinity")
+    return A, y
+
+
+def _check_number(name: str, value: float, least: float) -> None:
+    if not isinstance(value, numbers.Real) or not float(value) >= least:
+        raise ValueError(f"{name} must be a number of at least {least}, got {value!r}")
+
+
+class _Rotated(NamedTuple):
+    """The problem in the basis of the left singular vectors, without its null rows."""
+
+    left: Array
+    singular: Array
+    right: Array
+    y: Array
+
+
+class _Problem:
+    """The problem scaled to ``|A|_F = |y| = 1``, with what a path of radii can share."""
+
+    def __init__(self, A: Array, y: Array, p: float, tol: float, max_iter: int) -> None:
+        self.given = A, y
+        self.p, self.tol, self.max_iter = p, tol, max_iter
+        self.smooth = 1 < p <= 2
+        # BLAS norms neither overflow nor underflow.
+        size_A, self.size_y = scipy.linalg.norm(A.ravel("K")), scipy.linalg.norm(y)
+        self.coef_unit = self.size_y / size_A
+        self.A, self.y = np.divide(A, size_A, order="F"), y / self.size_y
+        if len(y) > A.shape[1]:  # the part of y outside the range of A only adds a constant
+            self.y, triangle = scipy.linalg.qr_multiply(self.A, self.y, overwrite_a=True)
+            self.A = np.asfortranarray(triangle)
+        self.warm: Array | None = None
+
+    def solve(self, radius: float) -> LpFit:
+        radius = radius / self.coef_unit
+        if radius == 0 or not (self.A.T @ self.y).any():
+            coef = np.zeros(self.A.shape[1])
+            return self._fit(coef, 0.0, bool((self.A.T @ self.y).any()), 0)
+
+        n_iter = 0
+        # Most fits need no singular values; once a path has paid for them, it uses them.
+        if self.smooth and math.isfinite(radius) and "rotated" not in vars(self):
+            found = self._ascend(self.A, self.y, radius, self.warm, _LEAST_PLAIN_MULTIPLIER)
+            fit = self._certify(self.A, self.y, radius, found)
+            self.warm, n_iter = found.dual, found.n_iter
+            if fit.gap <= self.tol and lp_norm(found.coef, self.p) >= radius * (1 - 1e-12):
+                return fit
+
+        left, singular, right, y = self.rotated
+        A = singular[:, None] * right
+        if self._may_interpolate(radius) and lp_norm(self.least_norm.coef, self.p) <= radius:
+            coef, _, steps = self.least_norm
+            gap = duality_gap(A, y, self.p, radius, coef, np.zeros_like(y))
+            return self._fit(coef, gap, False, n_iter + steps, self._norm_gap())
+        if self.smooth:
+            found = self._ascend(A, y, radius, None if self.warm is None else left.T @ self.warm)
+            self.warm = left @ found.dual
+        else:
+            from rfdual.estimators.lp_cone import fit_by_cones
+
+            found = fit_by_cones(A, y, self.p, radius, self.max_iter)
+        return self._certify(A, y, radius, found._replace(n_iter=n_iter + found.n_iter))
+
+    @cached_property
+    def rotated(self) -> _Rotated:
+        left, singular, right = scipy.linalg.svd(self.A, full_matrices=False, check_finite=False)
+        rank = np.count_nonzero(singular > singular[0] * max(self.A.shape) * np.finfo(float).eps)
+        return _Rotated(left[:, :rank], singular[:rank], right[:rank], left[:, :rank].T @ self.y)
+
+    @cached_property
+    def least_norm(self) -> Candidate:
+        """The unconstrained minimiser of least l_p norm."""
+        _, singular, right, y = self.rotated
+        target = y / singular
+        size = scipy.linalg.norm(target)
+        if self.p == 2 or len(right) == right.shape[1] or size == 0:
+            return Candidate(right.T @ target, target, 1)
+        if self.smooth:
+            coef, dual, n_iter = self._ascend(right, target / size, math.inf, None)
+        else:
+            from rfdual.estimators.lp_cone import interpolate_by_cones
+
+            coef, dual, n_iter = interpolate_by_cones(right, target / size, self.p, self.max_iter)
+        return Candidate(size * coef + right.T @ (target - size * (right @ coef)), dual, n_iter)
+
+    def _norm_gap(self) -> float:
+        """The share by which the norm of ``least_norm`` may exceed the least, by Hölder."""
+        coef, dual, _ = self.least_norm
+        right = self.rotated.right
+        if self.p == 2 or len(right) == right.shape[1] or not coef.any():
+            return 0.0
+        z = right.T @ dual
+        product = lp_norm(z, conjugate(self.p)) * lp_norm(coef, self.p)
+        return 1 - abs(float(z @ coef)) / product if product else 1.0
+
+    def _may_interpolate(self, radius: float) -> bool:
+        """False if Hölder's inequality already puts every unconstrained minimiser outside."""
+        _, singular, right, y = self.rotated
+        shortest = right.T @ (y / singular)
+        return math.isinf(radius) or bool(
+            shortest @ shortest <= radius * lp_norm(shortest, conjugate(self.p))
+        )
+
+    def _ascend(
+        self, A: Array, y: Array, radius: float, start: Array | None, least_multiplier: float = 0.0
+    ) -> Candidate:
+        return ascend_dual(
+            A,
+            y,
+            self.p,
+            radius,
+            tol=self.tol / 2,  # leaves room for the rounding of the final check
+            max_iter=self.max_iter,
+            start=start,
+            least_multiplier=least_multiplier,
+        )
+
+    def _certify(self, A: Array, y: Array, radius: float, found: Candidate) -> LpFit:
+        coef = into_ball(found.coef, self.p, radius)
+        gap = duality_gap(A, y, self.p, radius, coef, found.dual)
+        return self._fit(coef, gap, True, found.n_iter)
+
+    def _fit(
+        self, coef: Array, gap: float, active: bool, n_iter: int, norm_gap: float = 0.0
+    ) -> LpFit:
+        A, y = self.given
+        coef = coef * self.coef_unit
+        misfit = scipy.linalg.norm(y - A @ coef)
+        relative = max(gap / gap_scale((misfit / self.size_y) ** 2 / 2), norm_gap)
+        return LpFit(coef, float(misfit * misfit / 2), float(relative), active, n_iter)

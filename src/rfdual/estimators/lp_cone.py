@@ -1,0 +1,60 @@
+"""The l_p fit as a cone program, for the exponents whose dual is not smooth: p = 1 and p > 2."""
+
+import contextlib
+import math
+import warnings
+
+import cvxpy as cp
+import numpy as np
+
+from rfdual.estimators.lp_gap import Candidate, into_ball
+from rfdual.norms import Array
+
+# cvxpy rounds 1/p to a fraction with at most this denominator.
+_LARGEST_EXPONENT = 1024
+
+
+def _norm(coef: cp.Variable, p: float) -> cp.Expression:
+    return cp.pnorm(coef, p if p <= _LARGEST_EXPONENT else math.inf)
+
+
+def _solve(problem: cp.Problem, max_iter: int) -> int:
+    """Solve as tightly as Clarabel can. The caller judges the result by its gap, not its status."""
+    with warnings.catch_warnings(), contextlib.suppress(cp.SolverError):
+        warnings.simplefilter("ignore")
+        problem.solve(
+            solver=cp.CLARABEL,
+            max_iter=max_iter,
+            tol_gap_abs=1e-13,
+            tol_gap_rel=1e-13,
+            tol_feas=1e-13,
+            accept_unknown=True,
+        )
+        return problem.solver_stats.num_iters or 0
+    return 0
+
+
+def fit_by_cones(A: Array, y: Array, p: float, radius: float, max_iter: int) -> Candidate:
+    """The fit when the constraint is active."""
+    unit, residual = cp.Variable(A.shape[1]), cp.Variable(len(y))
+    link = residual == y - (radius * A) @ unit
+    # The norm, not its square, keeps small residuals well scaled.
+    n_iter = _solve(
+        cp.Problem(cp.Minimize(cp.norm(residual)), [link, _norm(unit, p) <= 1]), max_iter
+    )
+    if unit.value is None:
+        return Candidate(np.zeros(A.shape[1]), np.zeros_like(y), n_iter)
+    coef = radius * into_ball(unit.value, p, 1.0)
+    direction = np.reshape(link.dual_value, y.shape)
+    length = direction @ (y - A @ coef) / (direction @ direction or 1.0)
+    return Candidate(coef, length * direction, n_iter)
+
+
+def interpolate_by_cones(A: Array, y: Array, p: float, max_iter: int) -> Candidate:
+    """The solution of ``A c = y`` of least l_p norm, for orthonormal rows."""
+    coef = cp.Variable(A.shape[1])
+    link = A @ coef == y
+    n_iter = _solve(cp.Problem(cp.Minimize(_norm(coef, p)), [link]), max_iter)
+    if coef.value is None:
+        return Candidate(A.T @ y, y, n_iter)
+    return Candidate(coef.value, np.reshape(link.dual_value, y.shape), n_iter)

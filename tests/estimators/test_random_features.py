@@ -1,0 +1,80 @@
+import cvxpy as cp
+import numpy as np
+import pytest
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import Normalizer
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+from rfdual.estimators.random_features import RandomFeatureRegressor
+from rfdual.norms import weighted_norm
+from rfdual.sphere.activations import Activation
+from rfdual.sphere.sampling import sample_sphere
+
+RNG = np.random.default_rng(0)
+X, WEIGHTS = sample_sphere(60, 4, RNG), sample_sphere(30, 4, RNG)
+Y = X[:, 0] + 0.1 * RNG.normal(size=60)
+
+
+@parametrize_with_checks([RandomFeatureRegressor()])
+def test_scikit_learn_checks(estimator, check):
+    check(estimator)
+
+
+@pytest.mark.parametrize("p", [1, 1.5, 2, 4, np.inf])
+def test_solves_equation_30(p):
+    model = RandomFeatureRegressor(p=p, radius=2, weights=WEIGHTS).fit(X, Y)
+    c = cp.Variable(30)
+    loss = cp.sum_squares(Y - np.maximum(X @ WEIGHTS.T, 0) @ c / 30)
+    cp.Problem(cp.Minimize(loss), [cp.pnorm(c, p) <= 2 * 30 ** (1 / p)]).solve(cp.CLARABEL)
+    assert np.sum((Y - model.predict(X)) ** 2) == pytest.approx(loss.value, rel=1e-6)
+    assert weighted_norm(model.coef_, p) == pytest.approx(2)
+    assert 0 <= model.duality_gap_ <= 1e-6
+
+
+def test_grid_search_in_a_pipeline_rejects_a_radius_that_is_too_small():
+    search = GridSearchCV(
+        make_pipeline(Normalizer(), RandomFeatureRegressor(n_features=50, random_state=0)),
+        {"randomfeatureregressor__radius": [0.1, 4], "randomfeatureregressor__p": [1.2, 2]},
+        cv=3,
+    ).fit(7 * X, Y)
+    assert search.best_params_["randomfeatureregressor__radius"] == 4
+    assert search.best_score_ > 0.8
+
+
+@pytest.mark.parametrize("state", [int, np.random.default_rng, np.random.RandomState])
+def test_the_seed_decides_the_weights(state):
+    first, again, other = (
+        RandomFeatureRegressor(n_features=9, random_state=state(seed)).fit(X, Y).weights_
+        for seed in (1, 1, 2)
+    )
+    assert np.array_equal(first, again)
+    assert not np.array_equal(first, other)
+    assert np.linalg.norm(first, axis=1) == pytest.approx(np.ones(9))
+
+
+def test_own_activation_and_prediction_in_batches():
+    model = RandomFeatureRegressor(Activation("sine", np.sin), n_features=3000, random_state=0)
+    queries = sample_sphere(2000, 4, np.random.default_rng(1))
+    predicted = model.fit(X, Y).predict(queries)
+    assert predicted == pytest.approx(np.sin(queries @ model.weights_.T) @ model.coef_ / 3000)
+
+
+@pytest.mark.parametrize(
+    ("parameters", "message"),
+    [
+        ({"p": 0}, "p must"),
+        ({"p": "2"}, "p must"),
+        ({"radius": -1}, "radius must"),
+        ({"radius": np.nan}, "radius must"),
+        ({"n_features": 0}, "n_features must"),
+        ({"n_features": 2.5}, "n_features must"),
+        ({"activation": "rel"}, "unknown activation"),
+        ({"activation": Activation("bad", lambda t: t * np.inf)}, "not finite"),
+        ({"weights": np.ones((3, 5))}, "5 columns"),
+        ({"weights": np.full((3, 4), np.nan)}, "weights contains NaN"),
+    ],
+)
+def test_bad_parameters_are_named(parameters, message):
+    with pytest.raises(ValueError, match=message):
+        RandomFeatureRegressor(**parameters).fit(X, Y)
