@@ -1,14 +1,12 @@
 """The I-complexity of an RKHS ball at listed points, for any kernel."""
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from rfdual.complexity.gram import Kernel, Progress, as_points, as_tolerance, silent
 from rfdual.complexity.posterior import PointwiseBounds, Posterior
-from rfdual.norms import Array
-
-_BLOCK_ENTRIES = 2**17
-_LEAST_BLOCK = 512
+from rfdual.complexity.series import unit_points
+from rfdual.complexity.singular import SphereDesign
+from rfdual.sphere.kernels import SphereKernel
 
 
 def pointwise_complexity(
@@ -37,20 +35,11 @@ def pointwise_complexity(
         The arrays ``lower`` and ``upper``, each (q,). A lower end of 0 says that the arithmetic
         could prove no more, not that the value is 0.
     """
-    points = as_points(points, "points")
-    queries = as_points(queries, "queries", points.shape[1])
-    eps = as_tolerance(eps)
-    return bounds_in_blocks(Posterior(kernel, points, kernel_error), queries, eps, progress)
-
-
-def bounds_in_blocks(
-    posterior: Posterior, queries: Array, eps: float, progress: Progress | None = None
-) -> PointwiseBounds:
-    """``posterior.bounds`` on blocks of queries small enough to stay in the cache."""
-    lower, upper = np.empty((2, len(queries)))
-    step = max(_BLOCK_ENTRIES // len(posterior.points), _LEAST_BLOCK)
-    for start in range(0, len(queries), step):
-        block = slice(start, start + step)
-        lower[block], upper[block] = posterior.bounds(queries[block], eps)
-        (progress or silent)("queries", min((start + step) / len(queries), 1.0))
-    return PointwiseBounds(lower, upper)
+    eps, progress = as_tolerance(eps), progress or silent
+    if not isinstance(kernel, SphereKernel):
+        points = as_points(points, "points")
+        queries = as_points(queries, "queries", points.shape[1])
+        return Posterior(kernel, points, kernel_error).bounds(queries, eps, progress)
+    points = unit_points(points, "points", kernel.spectrum.dim)
+    queries = unit_points(queries, "queries", kernel.spectrum.dim)
+    return SphereDesign(kernel, points, kernel_error).bounds(queries, eps, progress)

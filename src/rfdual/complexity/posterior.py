@@ -13,14 +13,18 @@ from scipy.linalg import eigh
 
 from rfdual.complexity.gram import (
     Kernel,
+    Progress,
     cross_matrix,
     diagonal,
     distinct_rows,
     entry_error,
     gram_matrix,
+    silent,
 )
 from rfdual.norms import Array
 
+_BLOCK_ENTRIES = 2**17
+_LEAST_BLOCK = 512
 _GRID_SIZE = 48
 _NEWTON_STEPS = 4
 _NOT_POSITIVE = (
@@ -70,8 +74,17 @@ class Posterior:
         """The kernel between queries and points in the eigenbasis, (queries, points)."""
         return cross_matrix(self.kernel, queries, self.points) @ self.basis
 
-    def bounds(self, queries: Array, eps: float) -> PointwiseBounds:
+    def bounds(self, queries: Array, eps: float, progress: Progress = silent) -> PointwiseBounds:
         """Brackets of sup f(x) over the unit ball with empirical norm at most eps."""
+        lower, upper = np.empty((2, len(queries)))
+        step = max(_BLOCK_ENTRIES // len(self.points), _LEAST_BLOCK)
+        for start in range(0, len(queries), step):
+            block = slice(start, start + step)
+            lower[block], upper[block] = self._block_bounds(queries[block], eps)
+            progress("queries", min((start + step) / len(queries), 1.0))
+        return PointwiseBounds(lower, upper)
+
+    def _block_bounds(self, queries: Array, eps: float) -> PointwiseBounds:
         squares = self.coordinates(queries)
         np.square(squares, out=squares)
         prior = diagonal(self.kernel, queries)

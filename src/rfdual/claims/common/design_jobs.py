@@ -1,0 +1,27 @@
+"""The jobs that bracket the uniform complexity of sampled points."""
+
+from rfdual.claims.common.jobs import points_job, spectrum_job
+from rfdual.protocol.job import Job, matrices
+
+
+def bracket_seconds(n: int) -> float:
+    """The time of one whole-sphere bracket."""
+    return 0.1 + 1e-6 * n**2 + 4e-10 * n**3
+
+
+def bracket_megabytes(n: int, dim: int) -> float:
+    """Its memory; planning may not import the library's ``memory_needed``."""
+    return matrices(7, n, n + 3000) + matrices(8, n + 4096, dim) + 128
+
+
+def bracket_job(activation: str, dim: int, n: int, repetitions: int) -> Job:
+    """The table of ``bracket_design`` for the shared uniform sample."""
+    return Job(
+        "complexity",
+        "design_complexity:bracket_design",
+        {"activation": activation},
+        {"spectrum": spectrum_job(activation, dim), "sample": points_job(dim, n, repetitions)},
+        random=True,
+        seconds=repetitions * bracket_seconds(n),
+        megabytes=bracket_megabytes(n, dim) + matrices(repetitions, n, dim),
+    )

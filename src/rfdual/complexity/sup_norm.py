@@ -1,0 +1,40 @@
+"""Theorem 22 with every constant spelt out; docs/methods/complexity.md proves each link."""
+
+import math
+
+import numpy as np
+
+from rfdual.complexity.explicit_bounds import covariance_level
+from rfdual.sphere.spectrum import Spectrum
+
+_MAX_DEGREE = 4096
+
+
+def training_error_bound(trace: float, n: float, noise: float, delta: float) -> float:
+    """With probability 1 - delta, least squares on the unit ball is this near on the sample."""
+    deviations = 1 + math.sqrt(2 * math.log(1 / delta))
+    return math.sqrt(2 * noise * math.sqrt(trace / n) * deviations)
+
+
+def sup_norm_bound(spectrum: Spectrum, rkhs_norm: float, l2_norm: float) -> float:
+    """The least of Lambda(m) rkhs_norm + sqrt(m) l2_norm over m >= 1: it bounds sup |f|."""
+    limit = spectrum.degree_for(0.0, _MAX_DEGREE)
+    degree = min(4, limit)
+    while True:
+        eigenvalues, masses = spectrum.eigenvalues(degree), spectrum.masses(degree)
+        order = np.argsort(-eigenvalues)[: np.count_nonzero(eigenvalues)]
+        # The sum is concave in m along a level, so only m = 1 and the ends of levels count.
+        counts = np.cumsum(masses[order] / eigenvalues[order])
+        after = np.append(np.cumsum(masses[order][::-1])[::-1], 0.0)[1:]
+        sums = np.sqrt(after + spectrum.mass_beyond(degree)) * rkhs_norm + np.sqrt(counts) * l2_norm
+        best = float(sums.min(initial=spectrum.floor(1) * rkhs_norm + l2_norm))
+        if degree == limit or math.sqrt(counts.max(initial=0.0)) * l2_norm >= best:
+            return best
+        degree = min(2 * degree, limit)
+
+
+def uniform_error_bound(spectrum: Spectrum, n: int, noise: float, delta: float) -> float:
+    """With probability 1 - 2 delta, least squares on the unit ball is this near everywhere."""
+    training = training_error_bound(spectrum.trace, n, noise, delta)
+    level = covariance_level(n, delta, math.sqrt(spectrum.trace))
+    return sup_norm_bound(spectrum, 2.0, math.sqrt(2 * training**2 + 4 * level))
