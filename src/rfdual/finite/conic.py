@@ -10,6 +10,8 @@ import numpy as np
 from rfdual.norms import Array
 
 TOLERANCE = 1e-10
+# The memory of a program compiled for any parameter value grows with the square of its size.
+MAX_COMPILED = 600
 
 
 def lp_norm(vector: cp.Expression, p: float) -> cp.Expression:
@@ -41,7 +43,9 @@ def solve(
                 tol_gap_rel=TOLERANCE,
                 tol_feas=TOLERANCE,
                 accept_unknown=True,
+                direct_solve_method="qdldl",  # one thread, and the faster one on these shapes
                 warm_start=False,
+                ignore_dpp=variable.size + link.size > MAX_COMPILED,
             )
         except cp.SolverError:
             return np.zeros(variable.size), np.zeros(link.size)

@@ -22,8 +22,8 @@ class HilbertSide(ABC):
     """What the two sides have in common: the decomposition and the scalar searches."""
 
     def __init__(self, sensors: Array, eps: float) -> None:
-        self.eps = eps
         self.left, self.values, self.right = reduced_svd(sensors)
+        self.eps = min(eps, 2 * self.values.max(initial=0.0))  # any larger eps is idle too
 
     @abstractmethod
     def excess(self, seen: Array, unseen: Array, mu: Array) -> Array:

@@ -4,7 +4,6 @@ Each returns a pair (u, c): its own solution, and its own multiplier as the cert
 """
 
 import cvxpy as cp
-import numpy as np
 
 from rfdual.finite.conic import lp_norm, solve
 from rfdual.norms import Array, conjugate
@@ -20,7 +19,7 @@ class EstimationProgram:
         if eps > 0:
             readings = cp.Variable(len(sensors))
             constraints.append(lp_norm(readings, r) <= 1)
-            self.link = sensors @ self.u == eps * readings
+            self.link = sensors @ self.u - eps * readings == 0
         else:
             self.link = sensors @ self.u == 0
         self.program = cp.Problem(cp.Maximize(self.g @ self.u), [*constraints, self.link])
@@ -40,10 +39,10 @@ class ApproximationProgram:
         cost = lp_norm(residual, conjugate(p))
         if eps > 0:
             cost += eps * lp_norm(self.c, conjugate(r))
-        self.link = self.g - sensors.T @ self.c == residual
+        self.link = self.g - sensors.T @ self.c - residual == 0
         self.program = cp.Problem(cp.Minimize(cost), [self.link])
 
     def __call__(self, g: Array, max_iterations: int) -> tuple[Array, Array]:
         self.g.value = g
         c, multiplier = solve(self.program, self.c, self.link, max_iterations)
-        return np.copysign(1.0, g @ multiplier) * multiplier, c
+        return multiplier, c

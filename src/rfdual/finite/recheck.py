@@ -33,7 +33,7 @@ def recheck(
         raise ValueError(f"the target lies outside the conjugate unit ball: its norm is {size}")
     # Hölder's inequality, twice, puts the cost of every fit above <g, certificate>, which is this.
     f = _feasible_function(model, witness.certificate, p, r, eps)
-    proved = float((b if uniform else model.rho * b) @ f)
+    proved = max(float((b if uniform else model.rho * b) @ f), 0.0)
 
     c = _sized("fit", witness.fit, len(model.nu))
     residual = ((b if uniform else model.rho * b) - model.nu * c) @ model.phi

@@ -12,12 +12,14 @@ from typing import TypeVar
 import numpy as np
 
 from rfdual.finite.hilbert import top_singular_pair
+from rfdual.finite.polytope import cutting_planes
 from rfdual.finite.results import CLOSED_WIDTH, Certified
 from rfdual.finite.side import Side, Trial
 from rfdual.finite.vectors import norm, norming, norms, unit, unseen_part
 from rfdual.norms import Array, conjugate
 
-MAX_SIGNED_INPUTS = 12
+MAX_SIGNED_INPUTS = 16
+MAX_SIGNED_ENTRIES = 2**23  # patterns times the longer side of the matrix
 STARTS_OF_EACH_KIND = 8
 # (ascents kept, steps for each): all starts take a few steps, and the best ones go on.
 ASCENT_ROUNDS = ((None, 2), (8, 6), (3, 200))
@@ -42,16 +44,20 @@ def supremum(side: Side, rng: np.random.Generator) -> tuple[float, str]:
     if found["pointwise envelope"] <= 4 * problem.slack:
         return found["pointwise envelope"], "pointwise envelope"
     live = envelope > 1e-10 * envelope.max()
-    few = np.count_nonzero(live) <= MAX_SIGNED_INPUTS
+    signed = int(np.count_nonzero(live))
+    few = (
+        signed <= MAX_SIGNED_INPUTS and 2 ** (signed - 1) * max(targets.shape) <= MAX_SIGNED_ENTRIES
+    )
     if few and q == 1:
         return _over_signs(side, envelope, live), "every sign pattern"
 
     found["ellipsoid"], start = _ellipsoid(side, envelope)
     found["linear recovery"] = _linear_recovery(side)
     _ascend(side, [start, *_starts(side, envelope, rng)])
-    if few:
+    found["cutting planes"] = cutting_planes(side)
+    if few and min(found.values()) > side.best.lower * (1 + CLOSED_WIDTH):
         found["sign patterns under the envelope"] = _over_signs(side, envelope, live)
-        _ascend(side, [side.best.w])
+    _ascend(side, [side.best.w])
     method = min(found, key=found.__getitem__)
     return found[method], method
 

@@ -1,8 +1,7 @@
 """One side of the duality as a function of the direction w, with the best direction so far."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from numbers import Integral
 
 import numpy as np
@@ -12,6 +11,9 @@ from rfdual.finite.problem import Problem
 from rfdual.finite.screening import screen
 from rfdual.finite.vectors import norm, norming, norms, unseen_part
 from rfdual.norms import Array, conjugate
+
+ACCURATE = 1e-7
+SMALL_EPS = 1e-3
 
 Program = Callable[[Array, int], tuple[Array, Array]]
 ProgramType = Callable[[Array, float, float, float], Program]
@@ -51,6 +53,9 @@ class Side:
                 raise ValueError(f"{name} must be an integer >= 0, got {count!r}")
         self.problem, self.programs_left = problem, max_programs
         self._program_type, self._max_iterations = program, max_iterations
+        self._programs: dict[float, Program] = {}
+        # A bound on |S u|_r over the ball: a larger eps leaves the constraint idle.
+        self._sensor_size = norm(norms(problem.sensors, conjugate(problem.p)), problem.r)
         self.is_hilbert = problem.p == 2 and (problem.r == 2 or problem.eps == 0)
 
         # Diagonal scalings under which Euclidean balls contain both constraints' balls.
@@ -81,47 +86,53 @@ class Side:
         """Bracket the value of a direction with |w|_q' <= 1, and remember it if it is the best."""
         problem = self.problem
         g = w @ problem.targets
-        if len(problem.basis) == 0:  # the observations say nothing
-            u, c = norming(g, conjugate(problem.p)), np.zeros(len(problem.sensors))
-        elif self.is_hilbert or self.exhausted:
-            u, c = (rows[0] for rows in self._relaxed(g[None]))
-        else:
-            u, c = self._solved(g)
-        u = problem.feasible(u, g)
-        fits = np.array([c, np.zeros_like(c)])
-        costs = problem.costs(g, fits)
-        trial = Trial(w, u, fits[costs.argmin()], float(g @ u), float(costs.min()))
-        if trial.lower > self.best.lower:
+        u, c = np.zeros_like(g), np.zeros(len(problem.sensors))
+        lower, upper = 0.0, float(problem.costs(g, c))
+        for point, fit in self._proposals(g):
+            point, cost = problem.feasible(point, g), float(problem.costs(g, fit))
+            if g @ point > lower:
+                u, lower = point, float(g @ point)
+            if cost < upper:
+                c, upper = fit, cost
+            if upper - lower <= ACCURATE * upper + problem.slack:
+                break
+        trial = Trial(w, u, c, lower, upper)
+        if lower > self.best.lower:
             self.best = trial
         return trial
+
+    def _proposals(self, g: Array) -> Iterator[tuple[Array, Array]]:
+        """Pairs (u, c); the first one is nearly always enough."""
+        problem = self.problem
+        if len(problem.basis) == 0:  # the observations say nothing
+            yield norming(g, conjugate(problem.p)), np.zeros(len(problem.sensors))
+            return
+        if not self.is_hilbert:
+            eps = min(problem.eps / self._sensor_size, 2.0)
+            # A value of the order of a tiny eps drowns in the solver's tolerance. It is then linear
+            # in eps, so the solution at a larger eps has the same shape.
+            for level in (eps, SMALL_EPS) if 0 < eps < SMALL_EPS else (eps,):
+                if self.programs_left > 0:
+                    yield self._solved(g, level)
+        u, c = self._relaxed(g[None])
+        yield u[0], c[0]
 
     def _relaxed(self, g: Array) -> tuple[Array, Array]:
         u, c = self.relaxation.solve(g / self.atom_scaling)
         fit = c * self._sensor_scaling if self.problem.eps > 0 else c @ self.problem.from_basis
         return u / self.atom_scaling, fit
 
-    def _solved(self, g: Array) -> tuple[Array, Array]:
+    def _solved(self, g: Array, eps: float) -> tuple[Array, Array]:
+        """One program's proposal, for an eps in units of the sensors' size."""
         problem = self.problem
+        if eps not in self._programs:
+            rows = problem.sensors / self._sensor_size if eps > 0 else problem.basis
+            self._programs[eps] = self._program_type(rows, problem.p, problem.r, eps)
         self.programs_left -= 1
         # With exact observations only the unseen part of g counts, and it may be tiny.
-        part = g if problem.eps > 0 else unseen_part(g, problem.basis)
+        part = g if eps > 0 else unseen_part(g, problem.basis)
         size = norm(part, conjugate(problem.p)) or 1.0
-        u, c = self._program(part / size, self._max_iterations)
-        if problem.eps > 0:
+        u, c = self._programs[eps](part / size, self._max_iterations)
+        if eps > 0:
             return u, c * size / self._sensor_size
         return u, (c * size + g @ problem.basis.T) @ problem.from_basis
-
-    @cached_property
-    def _sensor_size(self) -> float:
-        """A bound on |S u|_r over the ball: a larger eps leaves the constraint idle."""
-        problem = self.problem
-        return norm(norms(problem.sensors, conjugate(problem.p)), problem.r)
-
-    @cached_property
-    def _program(self) -> Program:
-        problem = self.problem
-        if problem.eps == 0:
-            return self._program_type(problem.basis, problem.p, problem.r, 0.0)
-        size = self._sensor_size
-        eps = min(problem.eps / size, 2.0)
-        return self._program_type(problem.sensors / size, problem.p, problem.r, eps)

@@ -1,0 +1,56 @@
+"""Both sides for q = inf on 200 x 200 models with 20 observed inputs, against plain cvxpy.
+
+The baseline builds and solves a fresh problem for each input. It is timed on every tenth input and
+multiplied by 10; with --full, on all of them, and its maximum must then equal our value.
+"""
+
+import math
+import sys
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from timing import cpu_seconds, report
+
+from rfdual.finite.approximation import approximation_error
+from rfdual.finite.estimation import i_complexity
+from rfdual.finite.model import FiniteModel
+from rfdual.sphere.sampling import sample_sphere
+
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+from finite_oracles import error_at, largest_at, random_model
+
+SIZE, OBSERVED = 200, 20
+STRIDE = 1 if "--full" in sys.argv else 10
+SETTINGS = [(2, 2, 0), (2, 2, 0.01), (1.5, 2, 0), (3, 3, 0.01), (math.inf, 2, 0.01)]
+SETTINGS += [("barron", 2, 0), ("barron", math.inf, 0.01)]
+
+
+def compare(name, model, side, fresh, p, r, eps):
+    values = []
+
+    def baseline():
+        values.extend(fresh(model, index, p, r, eps) for index in range(0, SIZE, STRIDE))
+
+    ours = partial(side, model, p, math.inf, r, eps)
+    bracket = ours()
+    ratio = STRIDE * cpu_seconds(baseline, repeats=1) / cpu_seconds(ours, repeats=2)
+    assert bracket.closed and max(values) <= bracket.upper * (1 + 1e-5)
+    assert STRIDE > 1 or max(values) >= bracket.lower * (1 - 1e-5)
+    what = f"{side.__name__}, {name}, p={p}, r={r}, eps={eps}: speed-up"
+    report(what, ratio, at_least=100 if p == r == 2 else 5)
+
+
+def main():
+    rng = np.random.default_rng(0)
+    matrix = random_model(0, SIZE, SIZE, OBSERVED)
+    points = [sample_sphere(SIZE, 10, rng) for _ in range(2)]
+    neurons = FiniteModel.from_activation("relu", *points, matrix.rho, matrix.pi, matrix.nu)
+    for name, model in ("random matrix", matrix), ("ReLU", neurons):
+        for setting in SETTINGS:
+            compare(name, model, i_complexity, largest_at, *setting)
+            compare(name, model, approximation_error, error_at, *setting)
+
+
+if __name__ == "__main__":
+    main()

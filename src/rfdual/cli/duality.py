@@ -1,0 +1,127 @@
+"""rfdual duality: both sides of Theorems 12 and 14 on a finite model."""
+
+import argparse
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context
+from typing import Any
+
+from tabulate import tabulate
+
+from rfdual.cli.output import print_json
+from rfdual.finite.approximation import approximation_error
+from rfdual.finite.estimation import i_complexity
+from rfdual.finite.model import FiniteModel, Space
+from rfdual.finite.recheck import recheck
+from rfdual.finite.results import Certified
+from rfdual.readers.model import read_model
+
+SIDES = {"estimation": i_complexity, "approximation": approximation_error}
+DIGITS = 9
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "model",
+        metavar="MODEL.json",
+        help='an object with the matrix "phi" (inputs by atoms) and the probability weights "rho"'
+        ' (error), "pi" (atoms) and "nu" (observations); missing weights are uniform',
+    )
+    add("--p", type=_space, default=2.0, help="the ball: 1 <= p <= inf, or barron (default 2)")
+    add("--q", type=_number, default=2.0, help="the error's norm: 1 <= q <= inf (default 2)")
+    add("--r", type=_number, default=2.0, help="the observations' norm: 1 < r <= inf (default 2)")
+    add("--eps", type=_number, default=0.0, help="the bound on that norm (default 0)")
+    add("--seed", type=_count, default=0, help="of the search's random starts (default 0)")
+    add(
+        "--max-programs",
+        type=_count,
+        metavar="N",
+        help="convex programs that each side may solve (default: set from the model's size)",
+    )
+    add("--json", action="store_true", help="print one JSON object, with the witnesses")
+
+
+def run(args: argparse.Namespace) -> None:
+    model = read_model(args.model)
+    setting = {"p": args.p, "q": args.q, "r": args.r, "eps": args.eps}
+    sides: dict[str, Certified[Any]] = {}
+    for name, side in SIDES.items():
+        sides[name] = side(model, **setting, seed=args.seed, max_programs=args.max_programs)
+        recheck(model, sides[name].witness, **setting)
+    if args.json:
+        print_json({**setting, **_summary(sides)})
+    else:
+        print(_report(model, setting, sides))
+
+
+def _summary(sides: dict[str, Certified[Any]]) -> dict[str, Any]:
+    return {
+        **{name: {"lower": side.lower, "upper": side.upper} for name, side in sides.items()},
+        "closed": all(side.closed for side in sides.values()),
+        "overlap": _overlap(sides),
+        "methods": {name: side.method for name, side in sides.items()},
+        "witnesses": {name: side.witness for name, side in sides.items()},
+    }
+
+
+def _overlap(sides: dict[str, Certified[Any]]) -> bool:
+    return max(side.lower for side in sides.values()) <= min(side.upper for side in sides.values())
+
+
+def _report(model: FiniteModel, setting: dict[str, Any], sides: dict[str, Certified[Any]]) -> str:
+    (inputs, atoms), observed = model.phi.shape, int((model.nu > 0).sum())
+    values = (f"{k} = {v if isinstance(v, str) else format(v, 'g')}" for k, v in setting.items())
+    rows = [
+        (
+            name,
+            _rounded(side.lower, ROUND_FLOOR),
+            _rounded(side.upper, ROUND_CEILING),
+            "closed" if side.closed else "open",
+            side.method,
+        )
+        for name, side in sides.items()
+    ]
+    headers = ("side", "lower", "upper", "bracket", "upper end from")
+    lines = [
+        f"{inputs} inputs ({observed} observed), {atoms} atoms; {', '.join(values)}",
+        "",
+        tabulate(rows, headers, disable_numparse=True),
+        "",
+    ]
+    if not _overlap(sides):
+        lines.append("The brackets do NOT overlap, though the duality says that they must.")
+    elif all(side.closed for side in sides.values()):
+        lines.append("Both brackets are closed to 1e-6, and the two sides agree.")
+    else:
+        lines.append("The two sides overlap. An open bracket is a range, not a value:")
+        lines.append("its lower end is the best witness found, and its upper end a proved bound.")
+    if observed == inputs and setting["eps"] == 0:
+        lines.append('Every input is observed exactly, so the value is 0: set "nu" or --eps.')
+    return "\n".join(lines)
+
+
+def _rounded(value: float, direction: str) -> str:
+    """Rounded outwards, so that the printed bracket still holds the value."""
+    return f"{float(Context(DIGITS, direction).create_decimal(value)):.{DIGITS}g}"
+
+
+def _number(text: str) -> float:
+    numerator, slash, denominator = text.partition("/")
+    try:
+        return float(numerator) / (float(denominator) if slash else 1.0)
+    except (ValueError, ZeroDivisionError):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number like 1.5, 4/3 or inf") from None
+
+
+def _space(text: str) -> Space:
+    if text.lower() == "barron":
+        return "barron"
+    try:
+        return _number(text)
+    except argparse.ArgumentTypeError as error:
+        raise argparse.ArgumentTypeError(f"{error}, nor 'barron'") from None
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal():
+        raise argparse.ArgumentTypeError(f"{text!r} is not an integer >= 0")
+    return int(text)
