@@ -6,10 +6,12 @@ in docs/methods/complexity.md.
 """
 
 import math
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import eigh
+from scipy.linalg.blas import dtrmm
 
 from rfdual.complexity.gram import (
     Kernel,
@@ -25,6 +27,7 @@ from rfdual.norms import Array
 
 _BLOCK_ENTRIES = 2**17
 _LEAST_BLOCK = 512
+_QUICK_WIDTH = 1e-4
 _GRID_SIZE = 48
 _NEWTON_STEPS = 4
 _NOT_POSITIVE = (
@@ -78,11 +81,32 @@ class Posterior:
         """Brackets of sup f(x) over the unit ball with empirical norm at most eps."""
         lower, upper = np.empty((2, len(queries)))
         step = max(_BLOCK_ENTRIES // len(self.points), _LEAST_BLOCK)
+        many = eps == 0 and len(queries) >= 8 * step and not self.unresolved
         for start in range(0, len(queries), step):
-            block = slice(start, start + step)
-            lower[block], upper[block] = self._block_bounds(queries[block], eps)
+            rows = np.arange(start, min(start + step, len(queries)))
+            if many:
+                lower[rows], upper[rows] = self._quick_bounds(queries[rows])
+                rows = rows[~(lower[rows] > (1 - _QUICK_WIDTH) * upper[rows])]
+                many = len(rows) < step / 4
+            if len(rows):
+                lower[rows], upper[rows] = self._block_bounds(queries[rows], eps)
             progress("queries", min((start + step) / len(queries), 1.0))
         return PointwiseBounds(lower, upper)
+
+    @cached_property
+    def _triangle(self) -> Array:
+        """R with R^T R = (K + slack)^-1: applying it takes half the work of the eigenbasis."""
+        whitening = self.basis / np.sqrt(self.eigenvalues + self.slack)
+        return np.asfortranarray(np.linalg.qr(whitening.T, mode="r"))
+
+    def _quick_bounds(self, queries: Array) -> PointwiseBounds:
+        """Bounds at eps = 0 that charge the slack to the least eigenvalue alone."""
+        whitened = dtrmm(1.0, self._triangle, cross_matrix(self.kernel, queries, self.points).T)
+        explained, prior = np.vecdot(whitened.T, whitened.T), diagonal(self.kernel, queries)
+        doubt = 3 * self.slack / (self.eigenvalues[0] - self.slack) * explained
+        doubt += self.relative_slack * prior
+        with np.errstate(invalid="ignore"):  # such queries go on to the careful path
+            return PointwiseBounds(*np.sqrt([prior - explained - doubt, prior - explained + doubt]))
 
     def _block_bounds(self, queries: Array, eps: float) -> PointwiseBounds:
         squares = self.coordinates(queries)

@@ -81,4 +81,4 @@ def uniform_complexity(
 
 def memory_needed(n: int, dim: int = 0) -> int:
     """A bound on the bytes that a uniform, L2 or pointwise bracket for n points works in."""
-    return 8 * (7 * n * n + 20_000 * n + 8 * (n + 4096) * dim) + 2**27
+    return 8 * (6 * n * n + 14_000 * n + 8 * (n + 4096) * dim) + 2**27

@@ -11,7 +11,7 @@ def bracket_seconds(n: int) -> float:
 
 def bracket_megabytes(n: int, dim: int) -> float:
     """Its memory; planning may not import the library's ``memory_needed``."""
-    return matrices(7, n, n + 3000) + matrices(8, n + 4096, dim) + 128
+    return matrices(6, n, n + 2400) + matrices(8, n + 4096, dim) + 128
 
 
 def bracket_job(activation: str, dim: int, n: int, repetitions: int) -> Job:
