@@ -1,0 +1,1 @@
+"""Corollary 21: the spectral floor under every estimator's uniform error."""

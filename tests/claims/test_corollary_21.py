@@ -1,0 +1,48 @@
+import numpy as np
+import pytest
+from claim_kit import assert_corruption_shows, assert_sound
+
+from rfdual.experiments.noisy_risk import _bump, ridge_risk
+from rfdual.sphere.kernels import SphereKernel
+from rfdual.sphere.sampling import sample_sphere
+from rfdual.sphere.spectrum import Spectrum
+
+
+def test_the_claim_holds():
+    assert_sound("corollary_21", "holds")
+
+
+@pytest.mark.parametrize(
+    ("check", "group", "columns", "factor"),
+    [
+        ("floor_random", "random", ["floor"], 10.0),
+        ("floor_greedy", "greedy", ["attained", "upper"], 0.3),
+        ("population_floor", "noisy", ["population_lower", "population_upper"], 0.01),
+        ("noisy_risk", "noisy", ["risk"], 0.01),
+    ],
+)
+def test_corruption_shows(check, group, columns, factor):
+    assert_corruption_shows("corollary_21", check, group, columns, factor)
+
+
+def test_the_risk_is_that_of_a_simulation():
+    spectrum, rng, n, noise = Spectrum("relu", 3), np.random.default_rng(0), 30, 0.1
+    kernel, pole = SphereKernel(spectrum), np.eye(3)[:1]
+    bump = _bump(spectrum, noise**2 + spectrum.tail(n), n)
+    eigenvalues = spectrum.eigenvalues(len(bump.coefficients) - 1)
+    masses = spectrum.masses(len(eigenvalues) - 1)
+    assert np.sum(bump.coefficients[masses > 0] ** 2 / masses[masses > 0]) == pytest.approx(1)
+    errors = []
+    for _ in range(600):
+        points = sample_sphere(n, 3, rng)
+        labels = bump(points, pole)[:, 0] + noise * rng.normal(size=n)
+        fit = kernel(pole, points) @ np.linalg.solve(kernel(points) + noise**2 * np.eye(n), labels)
+        errors.append(abs(fit[0] - bump.diag(pole)[0]))
+    rows = ridge_risk(
+        activation=spectrum.activation,
+        noises=[noise],
+        spectrum=spectrum.to_arrays(),
+        sample={"points": sample_sphere(8 * n, 3, rng).reshape(8, n, 3)},
+        rng=rng,
+    )
+    assert rows["risk"].mean() == pytest.approx(np.mean(errors), rel=0.08)
