@@ -5,6 +5,10 @@ import importlib
 from rfdual.protocol.claim import Claim
 
 CLAIM_IDS: tuple[str, ...] = (
+    "proposition_03",
+    "proposition_04",
+    "lemma_17",
+    "corollary_21",
 )
 
 
