@@ -10,7 +10,7 @@ from rfdual.sphere.activations import Activation, get_activation
 
 
 def load_activation(name: str, definition: Mapping[str, Any] | None) -> Activation:
-    """A built-in activation, or the user's from ``{"function": "file.py:name", "kinks": [...]}``."""
+    """A built-in activation, or the one that the config defines by its function and kinks."""
     if definition is None:
         return get_activation(name)
     file, function = definition["function"].rsplit(":", 1)

@@ -1,0 +1,23 @@
+# Any scheduler, through three commands. These are Slurm's; docs/clusters.md has PBS and SGE notes.
+executor: cluster-generic
+jobs: 100
+latency-wait: 60
+
+# One core for each submission, so that a group's members run in turn and their runtimes add up.
+cores: 1
+local-cores: 2
+group-components: {short_fit: 10, short_complexity: 10, short_approximation: 10}
+
+# Gets the job script, and prints the job's id.
+cluster-generic-submit-cmd: >-
+  mkdir -p results/logs/cluster &&
+  sbatch --parsable --cpus-per-task={threads} --mem={resources.mem_mb}
+  --time={resources.runtime} --output=results/logs/cluster/%j.log
+# Gets the id, and prints running, success or failed. Without it a cancelled job would hang the run.
+# A controller that does not answer counts as running; a job that it does not know, as failed.
+cluster-generic-status-cmd: >-
+  sh -c 'case $(squeue -h -t all -o %T -j "$0" 2>&1) in
+  COMPLETED) echo success;;
+  *FAIL*|CANCEL*|TIMEOUT|OUT_OF*|DEADLINE|PREEMPTED|*Invalid*|"") echo failed;;
+  *) echo running;; esac'
+cluster-generic-cancel-cmd: scancel

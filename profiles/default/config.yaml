@@ -1,0 +1,9 @@
+# Read on every run, also beside --profile, over which it wins: so it sets no resources.
+
+# Keys decide what reruns, not Snakemake's record of earlier parameters and code.
+rerun-triggers: [mtime]
+# Entries are written whole or not at all, and the Snakefile takes a lock that dies with its run.
+# So after kill -9 the same command resumes.
+ignore-incomplete: true
+nolock: true
+scheduler: greedy

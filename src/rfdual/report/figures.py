@@ -1,0 +1,33 @@
+"""The figure stage: each of a claim's figures as PNG and PDF."""
+
+import io
+from collections.abc import Mapping
+
+import matplotlib
+import pandas as pd
+
+from rfdual.pipeline.compute import resolve
+from rfdual.pipeline.store import Entry
+
+_OPTIONS = {"png": {"dpi": 130}, "pdf": {"metadata": {"CreationDate": None}}}
+
+
+def draw_figures(
+    table: str, figures: Mapping[str, str], formats: tuple[str, ...] = ("png", "pdf")
+) -> dict[str, bytes]:
+    """Draw from the table's CSV text, so that the published table is all that a figure needs."""
+    files = {}
+    with matplotlib.rc_context():
+        matplotlib.rcdefaults()  # a user's matplotlibrc must not change a cached figure
+        matplotlib.rcParams["pdf.fonttype"] = 42  # journals refuse Type 3 fonts
+        for name, module in figures.items():
+            figure = resolve(f"{module}:draw")(pd.read_csv(io.StringIO(table)))
+            for extension in formats:
+                figure.savefig(buffer := io.BytesIO(), format=extension, **_OPTIONS[extension])
+                files[f"{name}.{extension}"] = buffer.getvalue()
+                figure.set_layout_engine("none")  # the layout is the slow part; keep it
+    return files
+
+
+def render_figures(inputs: Mapping[str, Entry], *, figures: Mapping[str, str]) -> dict[str, bytes]:
+    return draw_figures(inputs["aggregate"].read("table.csv").decode(), figures)

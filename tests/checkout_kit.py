@@ -1,0 +1,125 @@
+"""A scratch copy of the checkout in which tests run Snakemake and edit sources.
+
+Its cheap claim is the one that docs/adding-a-claim.md builds, so every such test also tries that
+page.
+"""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import yaml
+
+ROOT = Path(__file__).parents[1]
+CLAIM = "near_orthogonal"
+CLAIM_FOLDER = f"src/rfdual/claims/{CLAIM}"
+EXPERIMENT = f"{CLAIM_FOLDER}/experiment.py"
+FIRST_LINE = '    points = sample["points"]\n'
+
+
+def wait_for(condition, seconds=180):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "timed out"
+        time.sleep(0.05)
+    return value
+
+
+class Checkout:
+    def __init__(self, path):
+        self.path = path
+
+    @classmethod
+    def create(cls, path):
+        for name in ("src", "workflow", "profiles", "config", "notebooks"):
+            shutil.copytree(ROOT / name, path / name)
+        shutil.copy(ROOT / "Snakefile", path)
+        checkout = cls(path)
+        checkout.add_claim(CLAIM)
+        checkout.configure()
+        return checkout
+
+    def add_claim(self, name):
+        page = (ROOT / "docs/adding-a-claim.md").read_text().replace(CLAIM, name)
+        for file, source in re.findall(r"```python file=(\S+)\n(.*?)```", page, re.DOTALL):
+            (self / file).parent.mkdir(exist_ok=True)
+            (self / file).write_text(source)
+        (self / f"src/rfdual/claims/{name}/__init__.py").write_text('"""An example."""\n')
+        self.edit("src/rfdual/claims/registry.py", "...] = (\n", f'...] = (\n    "{name}",\n')
+
+    def copy(self, path):
+        shutil.copytree(self.path, path)
+        return Checkout(path)
+
+    def __truediv__(self, name):
+        return self.path / name
+
+    def configure(self, dims=(3,), **top):
+        config = {"claims": [CLAIM], CLAIM: {"dims": list(dims), "repetitions": 200}} | top
+        (self / "study.yaml").write_text(yaml.safe_dump(config, sort_keys=False))
+
+    def edit(self, name, old, new):
+        text = (self / name).read_text()
+        assert old in text
+        (self / name).write_text(text.replace(old, new, 1))
+
+    def append(self, name, text="\n# edited\n"):
+        (self / name).write_text((self / name).read_text() + text)
+
+    def hold_jobs(self, dim):
+        """Make the experiment in this dimension announce itself and wait for ``release``."""
+        hold = (
+            "    import os, time\n"
+            f"    while points.shape[2] == {dim} and not os.path.exists('released'):\n"
+            "        open('held', 'w').close()\n"
+            "        time.sleep(0.1)\n"
+        )
+        self.edit(EXPERIMENT, FIRST_LINE, FIRST_LINE + hold)
+
+    def wait_until_held(self):
+        wait_for((self / "held").exists)
+
+    def release(self):
+        (self / "released").touch()
+
+    def start(self, *arguments, cores=1, env=None, prefix=(), **options):
+        command = [*prefix, sys.executable, "-m", "snakemake", "--configfile", "study.yaml"]
+        command += ["--nocolor", *(["--cores", str(cores)] if cores else [])]
+        return subprocess.Popen(
+            [*command, *arguments],
+            cwd=self.path,
+            env=os.environ | (env or {}),
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            start_new_session=True,
+            **options,
+        )
+
+    def finish(self, process, succeeds=True):
+        try:
+            self.output = process.communicate(timeout=900)[0]
+        finally:
+            process.kill()
+        assert (process.returncode == 0) == succeeds, self.output
+
+    def run(self, *arguments, succeeds=True, **options):
+        """Run Snakemake, and return the stage of each entry that it wrote."""
+        before = self.entries()
+        self.finish(self.start(*arguments, **options), succeeds)
+        return sorted(p.parent.name for p, t in self.entries().items() if before.get(p) != t)
+
+    def entries(self, stage="*"):
+        return {p: p.stat().st_mtime_ns for p in (self / "results/cache").glob(f"{stage}/*.zip")}
+
+    def table(self, claim=CLAIM):
+        return (self / f"results/tables/{claim}.csv").read_bytes()
+
+    def verdicts(self):
+        content = json.loads((self / "results/verdicts.json").read_text())
+        return {item["id"]: item["verdict"] for item in content["claims"]}

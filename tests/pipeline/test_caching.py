@@ -1,0 +1,98 @@
+"""What a second run of Snakemake computes, and what it leaves."""
+
+import io
+import json
+import shutil
+import zipfile
+
+import pandas as pd
+from checkout_kit import CLAIM, CLAIM_FOLDER, EXPERIMENT
+
+NUMERICAL = ["aggregate", "complexity", "sample"]
+PUBLISHED = [f"figures/{CLAIM}.png", "results/verdicts.json", f"results/tables/{CLAIM}.csv"]
+
+
+def test_a_rerun_computes_nothing_after_a_move_a_touch_or_a_reordering(finished):
+    assert finished.run() == []
+    for file in [
+        *(finished / "src").rglob("*.py"),
+        finished / "Snakefile",
+        *finished.entries("sample"),
+    ]:
+        file.touch()
+    (finished / "study.yaml").write_text(
+        f"{CLAIM}: {{repetitions: 2e2, dims: [3.0, 3]}}\nclaims: [{CLAIM}]\n"
+    )
+    assert finished.run() == []
+    assert finished.verdicts() == {CLAIM: "holds"}
+
+
+def test_a_new_grid_value_runs_its_own_jobs_and_going_back_runs_none(finished):
+    first = [(finished / name).read_bytes() for name in PUBLISHED]
+    finished.configure(dims=[5, 3])
+    assert finished.run("figures") == ["aggregate", "complexity", "figure", "sample"]
+    assert all((finished / n).read_bytes() != old for n, old in zip(PUBLISHED, first, strict=True))
+    assert not (finished / "results/report/index.html").exists()
+    finished.configure(dims=[3, 5])
+    assert finished.run("figures") == []
+    finished.configure(dims=[3])
+    assert finished.run() == []
+    assert [(finished / name).read_bytes() for name in PUBLISHED] == first
+
+
+def test_an_edit_reruns_what_imports_it(finished):
+    finished.append("src/rfdual/claims/common/plots.py")
+    finished.append("src/rfdual/sphere/kernels.py")  # numerical, but not imported by this claim
+    assert finished.run("figures") == ["figure"]
+    finished.append(f"{CLAIM_FOLDER}/checks.py")
+    assert finished.run("tables") == ["aggregate"]
+    table = finished.table()
+    finished.append("src/rfdual/sphere/sampling.py")
+    assert finished.run("tables") == NUMERICAL
+    assert finished.table() == table  # the seeds do not depend on the code
+
+
+def test_tables_depend_on_the_seed_and_not_on_the_cores(fresh, finished):
+    for checkout, cores in ((finished, 1), (fresh, 2)):
+        checkout.configure(dims=[3, 4])
+        checkout.run("tables", cores=cores)
+    assert fresh.table() == finished.table()
+    assert "sample" in fresh.run("tables", "--config", "seed=1", f"{CLAIM}={{dims: [3]}}")
+    one, other = (pd.read_csv(io.BytesIO(c.table())).set_index("dim") for c in (fresh, finished))
+    assert set(one.index) == {3}
+    assert list(one.loc[3, "mean"]) != list(other.loc[3, "mean"])
+
+
+def test_an_entry_records_its_parameters_inputs_and_versions(finished):
+    (sample,), (measure,) = finished.entries("sample"), finished.entries("complexity")
+    first, second = (json.loads(zipfile.ZipFile(p).read("record.json")) for p in (sample, measure))
+    assert first["params"] == {"dim": 3, "n": 2, "repetitions": 200}
+    assert second["inputs"] == {"sample": sample.stem}
+    assert second["versions"]["pandas"] == pd.__version__
+
+
+def test_deleted_metadata_and_figures_return_without_numerical_work(finished):
+    figure = (finished / PUBLISHED[0]).read_bytes()
+    shutil.rmtree(finished / ".snakemake")
+    (finished / PUBLISHED[0]).unlink()
+    (finished / PUBLISHED[1]).write_text("{")
+    assert finished.run() == []
+    assert (finished / PUBLISHED[0]).read_bytes() == figure
+    assert finished.verdicts() == {CLAIM: "holds"}
+
+
+def test_cleaning_removes_the_unused_entries_and_no_others(finished):
+    used = set(finished.entries())
+    finished.run("tables", "--config", "seed=1")
+    stranger = finished / "results/cache/sample/mine.zip"
+    stranger.touch()
+    finished.run("clean_cache")
+    assert set(finished.entries()) == used | {stranger}
+
+
+def test_a_failed_claim_is_a_result(finished):
+    finished.edit(EXPERIMENT, "cosines**2", "2 * cosines**2")
+    finished.run()
+    assert finished.verdicts() == {CLAIM: "fails"}
+    assert "mean_square is violated" in finished.output
+    assert 'class="badge fails"' in (finished / "results/report/index.html").read_text()

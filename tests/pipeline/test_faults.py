@@ -1,0 +1,131 @@
+"""Runs that are killed, disturbed or starved: nothing is lost, and nothing is wrong afterwards."""
+
+import json
+import os
+import resource
+import shutil
+import signal
+import subprocess
+import sys
+
+import psutil
+from checkout_kit import CLAIM, EXPERIMENT, FIRST_LINE, Checkout, wait_for
+
+
+def test_a_killed_run_resumes_and_a_live_one_keeps_the_folder(fresh, finished):
+    for checkout in (fresh, finished):
+        checkout.configure(dims=[3, 4])
+    finished.run("tables")
+    fresh.hold_jobs(dim=4)
+    process = fresh.start("tables", cores=2)
+    try:
+        fresh.wait_until_held()
+        wait_for(lambda: fresh.entries("complexity"))
+        fresh.run("tables", succeeds=False)
+        assert "Another run is under way" in fresh.output
+        assert "Traceback" not in fresh.output
+    finally:
+        for victim in [process, *psutil.Process(process.pid).children(recursive=True)]:
+            os.kill(victim.pid, signal.SIGKILL)
+    process.communicate()
+    fresh.release()
+    assert fresh.run("tables", cores=2) == ["aggregate", "complexity"]
+    assert fresh.table() == finished.table()
+
+
+def test_edits_during_a_run_store_nothing_under_a_wrong_key(fresh, finished):
+    fresh.hold_jobs(dim=3)
+    process = fresh.start("tables")
+    fresh.wait_until_held()
+    fresh.edit(EXPERIMENT, "cosines**2", "cosines**4")
+    fresh.release()
+    fresh.finish(process, succeeds=False)
+    assert "edited after this run was planned" in fresh.output
+    assert not fresh.entries("complexity")
+
+    fresh.edit(EXPERIMENT, "cosines**4", "cosines**2")
+    for flag in ("held", "released"):
+        (fresh / flag).unlink()
+    process = fresh.start("tables")
+    fresh.wait_until_held()
+    fresh.configure(dims=[7], seed=5)
+    fresh.release()
+    fresh.finish(process)
+    assert fresh.table() == finished.table()
+
+
+def test_damaged_entries_are_recomputed(finished):
+    table = finished.table()
+    (cut,), (flipped,) = finished.entries("complexity"), finished.entries("aggregate")
+    cut.write_bytes(cut.read_bytes()[:-40])
+    flipped.write_bytes(flipped.read_bytes().replace(b"cosines,3,exact", b"cosines,9,exact"))
+    assert finished.run() == ["aggregate", "complexity"]
+    assert f"{cut.name} is damaged" in finished.output
+    assert finished.table() == table
+
+
+def test_a_failed_write_leaves_no_file(fresh):
+    fresh.edit("study.yaml", "repetitions: 200", "repetitions: 30000")  # a sample of 1.4 MB
+
+    def limit_file_size():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (2**20, 2**20))
+
+    fresh.run("tables", succeeds=False, preexec_fn=limit_file_size)
+    assert (
+        f"{CLAIM}: sample_points(dim=3, n=2, repetitions=30000) failed: cannot write"
+        in fresh.output
+    )
+    assert [path for path in (fresh / "results/cache").glob("*/*")] == []
+
+
+def test_a_failed_job_is_named_and_the_rest_finishes(finished):
+    finished.add_claim("twin")
+    failure = "    raise ArithmeticError('the solver gave up')\n"
+    finished.edit(EXPERIMENT, FIRST_LINE, failure)
+    finished.configure(claims=[CLAIM, "twin"], twin={"dims": [3], "repetitions": 200})
+    computed = finished.run("tables", "--keep-going", succeeds=False)
+    assert computed == ["aggregate", "complexity"]  # the twin's; it shares the sample
+    assert f"{CLAIM}: squared_cosines(dim=3, n=2, repetitions=200) failed" in finished.output
+    log = finished.output.split("Its log is ")[1].split()[0]
+    assert "the solver gave up" in (finished / log).read_text()
+    assert finished.verdicts() == {"twin": "holds"}
+    assert not (finished / f"figures/{CLAIM}.png").exists()
+
+
+def test_narrowing_the_claims_withdraws_the_others(finished):
+    finished.add_claim("twin")
+    finished.configure(claims=["twin"], twin={"dims": [3], "repetitions": 200})
+    (finished / "figures/mine.png").touch()
+    finished.run("tables")
+    assert finished.verdicts() == {"twin": "holds"}
+    left = [*(finished / "figures").rglob("*"), *(finished / "results").rglob(f"{CLAIM}.*")]
+    assert left == [finished / "figures/mine.png"]
+    finished.run(CLAIM, succeeds=False)
+    assert "not among the config's claims" in finished.output
+
+
+def test_a_fresh_clone_keeps_the_committed_results_that_its_config_would_give(finished):
+    shutil.rmtree(finished / "results/cache")
+    finished.add_claim("twin")
+    finished.configure(claims=[CLAIM, "twin"], twin={"dims": [3], "repetitions": 200})
+    finished.run("twin")
+    assert finished.verdicts() == {CLAIM: "holds", "twin": "holds"}
+    assert (finished / f"figures/{CLAIM}.png").exists()
+
+
+def test_notebooks_run_side_by_side_in_a_hostile_place(tmp_path):
+    """An odd folder name, a foreign python3 kernel, and no network where one can be taken away."""
+    checkout = Checkout.create(tmp_path / "mes résultats 数")
+    checkout.add_claim("twin")
+    checkout.configure(claims=[CLAIM, "twin"], twin={"dims": [3], "repetitions": 200})
+    kernel = tmp_path / "jupyter/kernels/python3/kernel.json"
+    kernel.parent.mkdir(parents=True)
+    kernel.write_text(json.dumps({"argv": ["false"], "display_name": "x", "language": "python"}))
+    checkout.append(f"notebooks/{CLAIM}.py", "\n# %%\nimport sys\nprint(sys.prefix)\n")
+    offline = ["unshare", "--map-root-user", "--net"]
+    allowed = shutil.which("unshare") and subprocess.run([*offline, "true"]).returncode == 0
+    env = {"JUPYTER_PATH": str(tmp_path / "jupyter")}
+    checkout.run(cores=2, env=env, prefix=offline if allowed else ())
+    cells = json.loads((checkout / f"results/notebooks/{CLAIM}.ipynb").read_text())["cells"]
+    assert "".join(cells[-1]["outputs"][0]["text"]).strip() == sys.prefix
+    assert (checkout / "results/report/notebooks/twin.html").exists()
