@@ -4,11 +4,10 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from rfdual.claims.common.kernel_cases import kernel_cases, over_trivial
+from rfdual.claims.common.kernel_cases import LEGEND_BELOW, in_units, kernel_cases
 from rfdual.claims.common.plots import GREY, band, curve, finish, panels, select
 
 _SIZE = "sample size $n$"
-_BELOW = {"loc": "upper center", "bbox_to_anchor": (0.5, -0.2), "ncols": 2, "frameon": False}
 
 
 def draw(table: pd.DataFrame) -> Figure:
@@ -23,12 +22,12 @@ def draw(table: pd.DataFrame) -> Figure:
 
 def _brackets(ax: Axes, table: pd.DataFrame, design: str, title: str) -> None:
     for series, label, rows in kernel_cases(table, design):
-        rows = over_trivial(rows)
+        rows = in_units(rows)
         band(ax, *(select(rows, design, end) for end in ("attained", "upper")), "n", series, label)
         curve(ax, select(rows, design, "floor"), "n", "bound", series)
     ax.axhline(1, color=GREY, linestyle=":")
     key = [("bound", r"floor $\Lambda(n)$"), ("trivial", "zero estimator")]
-    finish(ax, title, _SIZE, r"minimax uniform error / $\sqrt{\kappa}$", "xy", key, **_BELOW)
+    finish(ax, title, _SIZE, r"minimax uniform error / $\sqrt{\kappa}$", "xy", key, **LEGEND_BELOW)
 
 
 def _distance_to_floor(ax: Axes, table: pd.DataFrame) -> None:
@@ -38,13 +37,13 @@ def _distance_to_floor(ax: Axes, table: pd.DataFrame) -> None:
     ax.axhline(1, color=GREY, linestyle="--")
     key = [("measured", "random points"), ("other", "greedy points"), ("bound", "floor")]
     ylabel = r"attained error / $\Lambda(n)$"
-    finish(ax, "(c) Distance to the floor", _SIZE, ylabel, "x", key, **_BELOW)
+    finish(ax, "(c) Distance to the floor", _SIZE, ylabel, "x", key, **LEGEND_BELOW)
 
 
 def _noisy(ax: Axes, table: pd.DataFrame) -> None:
     noise = table["noise"].max()
     for series, _, rows in kernel_cases(table[table["noise"] == noise], "noisy"):
-        rows = over_trivial(rows)
+        rows = in_units(rows)
         for quantity, role in (("risk", "measured"), ("two_point", "other"), ("bound", "bound")):
             curve(ax, select(rows, "noisy", quantity), "n", role, series)
     ax.axhline(1, color=GREY, linestyle=":")
@@ -55,4 +54,4 @@ def _noisy(ax: Axes, table: pd.DataFrame) -> None:
         ("trivial", "zero estimator"),
     ]
     title = rf"(d) Noise $\varsigma$ = {noise:g}"
-    finish(ax, title, _SIZE, r"uniform risk / $\sqrt{\kappa}$", "xy", key, **_BELOW)
+    finish(ax, title, _SIZE, r"uniform risk / $\sqrt{\kappa}$", "xy", key, **LEGEND_BELOW)
