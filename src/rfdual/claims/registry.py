@@ -7,8 +7,18 @@ from rfdual.protocol.claim import Claim
 CLAIM_IDS: tuple[str, ...] = (
     "proposition_03",
     "proposition_04",
+    "lemma_07",
+    "lemma_09",
+    "theorem_12",
+    "theorem_14",
     "lemma_17",
+    "theorem_18",
+    "theorem_19",
+    "theorem_20",
     "corollary_21",
+    "theorem_22",
+    "corollary_24",
+    "corollary_26",
 )
 
 
