@@ -59,7 +59,7 @@ def test_damaged_entries_are_recomputed(finished):
     (cut,), (flipped,) = finished.entries("complexity"), finished.entries("aggregate")
     cut.write_bytes(cut.read_bytes()[:-40])
     flipped.write_bytes(flipped.read_bytes().replace(b"cosines,3,exact", b"cosines,9,exact"))
-    assert finished.run() == ["aggregate", "complexity"]
+    assert finished.run("tables") == ["aggregate", "complexity"]
     assert f"{cut.name} is damaged" in finished.output
     assert finished.table() == table
 

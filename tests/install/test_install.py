@@ -1,0 +1,56 @@
+"""Installations outside the checkout. Run with ``make test-install``; pip needs its index."""
+
+import json
+import os
+import subprocess
+import sys
+
+from checkout_kit import ROOT
+
+from rfdual.claims.registry import CLAIM_IDS
+
+CLEAN = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+
+
+def call(*command, cwd):
+    run = subprocess.run(command, cwd=cwd, env=CLEAN, capture_output=True, text=True)
+    assert run.returncode == 0, run.stdout + run.stderr
+    return run.stdout + run.stderr
+
+
+def install(requirement, folder):
+    """A new environment with this requirement alone; returns its rfdual and an empty folder."""
+    call(sys.executable, "-m", "venv", "env", cwd=folder)
+    pins = ("--constraint", ROOT / "constraints.txt")
+    call(folder / "env/bin/pip", "install", "--quiet", *pins, requirement, cwd=folder)
+    (folder / "my study").mkdir()
+    return folder / "env/bin/rfdual", folder / "my study"
+
+
+def verdicts(folder):
+    claims = json.loads((folder / "results/verdicts.json").read_text())["claims"]
+    return {claim["id"]: claim["verdict"] for claim in claims}
+
+
+def test_the_wheel_runs_the_quick_study(tmp_path):
+    call(sys.executable, "-m", "build", "--wheel", "--outdir", tmp_path, cwd=ROOT)
+    rfdual, study = install(next(tmp_path.glob("*.whl")), tmp_path)
+    call(rfdual, "run", "--preset", "quick", cwd=study)
+    assert verdicts(study) == verdicts(ROOT)
+    for claim in CLAIM_IDS:
+        assert (study / f"figures/{claim}.pdf").is_file()
+        assert (study / f"results/notebooks/{claim}.ipynb").is_file()
+    assert (study / "results/report/index.html").is_file()
+    refused = subprocess.run([rfdual, "run", "--profile", "slurm"], cwd=study, capture_output=True)
+    assert b"'hpc' extra" in refused.stderr
+
+
+def test_an_install_from_git_takes_a_config_and_a_profile(tmp_path):
+    rfdual, study = install(f"rfdual[hpc] @ git+{ROOT.as_uri()}", tmp_path)
+    (study / "mine.yaml").write_text("claims: [corollary_21]\ncorollary_21: {dims: [4]}\n")
+    options = ("--preset", "quick", "--configfile", "mine.yaml")
+    plan = call(rfdual, "run", *options, "--profile", "slurm", "--dry-run", cwd=study)
+    assert "short_complexity" in plan
+    call(rfdual, "run", *options, cwd=study)
+    assert list(verdicts(study)) == ["corollary_21"]
+    assert (study / "results/report/index.html").is_file()

@@ -1,0 +1,83 @@
+"""Both cluster profiles on real Slurm. Run with ``make test-slurm``."""
+
+import shutil
+import subprocess
+
+import pytest
+import yaml
+from checkout_kit import CLAIM, EXPERIMENT, FIRST_LINE, ROOT, Checkout
+from slurm.cluster import private_cluster
+
+CLAIMS = ["theorem_14", "corollary_21"]
+each_profile = pytest.mark.parametrize("profile", ["slurm", "cluster-generic"])
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    with private_cluster() as env:
+        yield env
+
+
+def jobs(cluster, fields, states="all"):
+    command = ["squeue", "--noheader", f"--states={states}", f"--format=%i {fields}"]
+    lines = subprocess.check_output(command, env=cluster, text=True).splitlines()
+    return {int(number): rest for number, *rest in map(str.split, lines)}
+
+
+def two_claims(path):
+    checkout = Checkout.create(path)
+    quick = yaml.safe_load((ROOT / "config/quick.yaml").read_text())
+    checkout.configure(**quick, claims=CLAIMS)
+    return checkout
+
+
+@pytest.fixture(scope="module")
+def local(tmp_path_factory):
+    checkout = two_claims(tmp_path_factory.mktemp("local"))
+    checkout.run("tables", cores=2)
+    return checkout
+
+
+@each_profile
+def test_tables_equal_those_of_a_local_run(cluster, local, profile, tmp_path):
+    checkout, before = two_claims(tmp_path), jobs(cluster, "%T")
+    computed = checkout.run("--profile", f"profiles/{profile}", cores=None, env=cluster)
+    assert [checkout.table(claim) for claim in CLAIMS] == [local.table(claim) for claim in CLAIMS]
+    assert (checkout / "results/report/index.html").exists()
+    submitted = [job for number, job in jobs(cluster, "%T %C").items() if number not in before]
+    assert submitted and all(job == ["COMPLETED", "1"] for job in submitted)
+    heavy = [stage for stage in computed if stage in ("fit", "complexity", "approximation")]
+    assert len(submitted) < len(heavy)  # short jobs travel in groups
+
+
+@each_profile
+def test_a_cancelled_job_fails_the_run(cluster, profile, tmp_path):
+    checkout = Checkout.create(tmp_path)
+    checkout.hold_jobs(dim=3)
+    process = checkout.start("tables", "--profile", f"profiles/{profile}", cores=None, env=cluster)
+    checkout.wait_until_held()
+    (number,) = jobs(cluster, "%T", states="running")
+    subprocess.run([shutil.which("scancel", path=cluster["PATH"]), str(number)], check=True)
+    checkout.finish(process, succeeds=False)
+    assert not checkout.entries("complexity")
+    assert checkout.verdicts() == {}
+
+
+@each_profile
+def test_a_retry_asks_for_more_and_outlives_a_broken_config(cluster, profile, tmp_path):
+    checkout, before = Checkout.create(tmp_path), jobs(cluster, "%T")
+    fail_once = (
+        "    import os\n"
+        "    if not os.path.exists('tried'):\n"
+        "        open('tried', 'w').close()\n"
+        "        open('study.yaml', 'w').write('claims: [')\n"
+        "        raise MemoryError\n"
+    )
+    checkout.edit(EXPERIMENT, FIRST_LINE, fail_once + FIRST_LINE)
+    options = ("--profile", f"profiles/{profile}", "--retries", "1")
+    checkout.run("tables", *options, cores=None, env=cluster)
+    assert checkout.verdicts() == {CLAIM: "holds"}
+    requests = [
+        job for number, job in sorted(jobs(cluster, "%m %l").items()) if number not in before
+    ]
+    assert requests == [["600M", "3:00"], ["1200M", "6:00"]]
