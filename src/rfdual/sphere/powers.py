@@ -54,6 +54,12 @@ def log_tail_constant(power: int, dim: int) -> float:
     return prefactor - order / (dim - 1) * math.lgamma(dim)
 
 
+def polynomial_tail_constant(power: int, dim: int) -> float:
+    """A lower bound on that limit which is a multiple of d^(-2α-1/2); they agree at d = 2."""
+    order = 2 * power + 1
+    return (math.factorial(power) / math.pi) ** 2 / order * (2 / dim) ** (order - 0.5)
+
+
 def _log_gamma_ratio(z: Array, shift: float) -> Array:
     """log Γ(z + shift) / Γ(z) for z > 2000; a difference of logarithms would cancel."""
     stirling = (1 / (z + shift) - 1 / z) / 12

@@ -160,6 +160,13 @@ class Spectrum:
         """Λ(m), the root of the tail: no m samples give a smaller worst-case uniform error."""
         return math.sqrt(self.tail(m))
 
+    def level_ends(self) -> list[int]:
+        """The ranks at which a level ends, between which the tail is linear in m.
+
+        They run to degree 4096 for the powers of ReLU, and else as far as the spectrum is known.
+        """
+        return self._ranking[1][1:]
+
     @cached_property
     def _log_eigenvalues(self) -> Array:
         log_multiplicities = np.cumsum(np.log(multiplicity_ratios(self.dim, self._last)))

@@ -1,0 +1,1 @@
+"""Corollary 26: smooth activations make uniform learning tractable."""
