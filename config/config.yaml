@@ -57,8 +57,8 @@ theorem_12:
 theorem_14:
   activations: [relu]
   dims: [3]
-  sizes: [2]
-  unobserved: [3]
+  sizes: [3]
+  unobserved: [1]
   repetitions: 2
   ps: [1.5]
   rs: [1.5, 2, inf]

@@ -38,7 +38,7 @@ theorem_12:
   cells: [11, 101]
 
 theorem_14:
-  unobserved: [2]
+  sizes: [2]
   repetitions: 1
   rs: [1.5, inf]
   epsilons: [0, 0.1]
