@@ -15,7 +15,8 @@ def kernel_matrix(model: FiniteModel) -> Array:
 def kernel_eigenvalues(model: FiniteModel) -> Array:
     """The eigenvalues of the model's kernel as an operator on L2(rho), largest first."""
     root = np.sqrt(model.rho)
-    return np.linalg.eigvalsh(kernel_matrix(model) * root * root[:, None])[::-1]
+    values = np.linalg.eigvalsh(kernel_matrix(model) * root * root[:, None])
+    return values[::-1].astype(float)
 
 
 def mercer_model(kernel: ArrayLike, rho: ArrayLike | None = None) -> FiniteModel:

@@ -1,0 +1,85 @@
+"""The table and the checks of Proposition 3."""
+
+import pandas as pd
+
+from rfdual.claims.common.comparisons import Ends, at_least, at_most, equal
+from rfdual.claims.common.tables import Results, summarise, tidy
+from rfdual.protocol.check import Check
+
+SOLVER = 1e-5  # relative: what convex programs and ill-conditioned Gram matrices leave
+ERRORS = ["worst_target", "random_target", "lower", "upper", "sphere_upper", "trivial"]
+
+
+def _ratios(results: Results) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Minimax errors over the I-complexity, for the simplices and for the random polytopes."""
+    rows = results["polytopes"]
+    rows = rows.assign(lower=rows["lower"] / rows["value"], upper=rows["upper"] / rows["value"])
+    simplex = rows[rows["family"] == "simplex"].assign(exact=lambda r: 2 - 2 / r["corners"])
+    drawn = rows[rows["family"] == "random"].sort_values("lower")
+    return simplex, drawn.assign(polytope=range(1, len(drawn) + 1))
+
+
+def tabulate(results: Results) -> pd.DataFrame:
+    hilbert = results["hilbert"].copy()
+    hilbert[ERRORS] = hilbert[ERRORS].div(hilbert["trivial"], axis=0)
+    simplex, drawn = _ratios(results)
+    inexact = ["misfit", "ridge", "worst_pair", "lower", "upper", "trivial"]
+    return tidy(
+        hilbert=summarise(hilbert, ["activation", "dim", "n"], ERRORS),
+        simplex=summarise(simplex, ["corners"], ["lower", "upper", "exact"]),
+        polytopes=summarise(drawn, ["polytope"], ["lower", "upper"]),
+        inexact=summarise(results["inexact"], ["activation", "dim", "n", "penalty"], inexact),
+    )
+
+
+def check(results: Results) -> list[Check]:
+    hilbert, inexact = results["hilbert"], results["inexact"]
+    simplex, drawn = _ratios(results)
+    both = pd.concat([simplex, drawn])
+    ratio, bound = Ends(both["lower"], both["upper"]), Ends(inexact["lower"], inexact["upper"])
+    return [
+        equal(
+            "interpolant_attains",
+            "In an RKHS, the minimum-norm interpolant's error on its worst target is $I$.",
+            hilbert["worst_target"],
+            Ends(hilbert["lower"], hilbert["upper"]),
+            rtol=SOLVER,
+            atol=SOLVER * hilbert["trivial"],
+        ),
+        at_most(
+            "within_whole_sphere_bound",
+            "That error stays below the proved upper end of $I$ on the whole sphere.",
+            hilbert["worst_target"],
+            hilbert["sphere_upper"],
+            atol=SOLVER * hilbert["trivial"],
+        ),
+        at_least(
+            "lower_bound",
+            "On polytope balls, the minimax error is at least $I$.",
+            ratio,
+            1.0,
+            rtol=SOLVER,
+        ),
+        at_most("upper_bound", "On the same balls it is at most $2I$.", ratio, 2.0, rtol=SOLVER),
+        equal(
+            "factor_two_is_sharp",
+            "The simplex with $N$ corners has the ratio $2(1 - 1/N)$.",
+            Ends(simplex["lower"], simplex["upper"]),
+            simplex["exact"],
+            rtol=SOLVER,
+        ),
+        at_most(
+            "inexact_fit",
+            r"Eq. 9: ridge regression with misfit $\epsilon$ errs by at most $2I(\epsilon/2)$.",
+            inexact["ridge"],
+            bound,
+        ),
+        equal(
+            "inexact_fit_is_sharp",
+            "The worst pair of target and estimate, from a cone program, attains that bound.",
+            inexact["worst_pair"],
+            bound,
+            atol=SOLVER,
+            rtol=SOLVER,
+        ),
+    ]
