@@ -1,0 +1,67 @@
+"""The table and the checks of Lemma 9."""
+
+import pandas as pd
+
+from rfdual.claims.common.comparisons import Ends, at_least, at_most, equal
+from rfdual.claims.common.tables import Results, summarise, tidy
+from rfdual.protocol.check import Check
+
+SOLVER_TOLERANCE = 1e-5
+ERRORS = ["network", "network_noiseless", "random_features", "floor", "trivial"]
+
+
+def _sides(rows: pd.DataFrame) -> tuple[Ends, Ends]:
+    return Ends(rows["lower"], rows["upper"]), Ends(rows["barron_lower"], rows["barron_upper"])
+
+
+def tabulate(results: Results) -> pd.DataFrame:
+    norms = results["norms"].assign(ratio=lambda rows: rows["upper"] / rows["barron_upper"])
+    fits = results["fits"].assign(trivial=1.0)
+    return tidy(
+        norms=summarise(norms, ["family", "kind", "p", "mix"], ["ratio"]),
+        fits=summarise(fits, ["dim", "n", "m"], [*ERRORS, "neurons", "features_needed"]),
+        spans=summarise(results["spans"], ["dim", "n", "m"], ["hardest"]),
+    )
+
+
+def check(results: Results) -> list[Check]:
+    norms, fits, spans = results["norms"], results["fits"], results["spans"]
+    return [
+        equal(
+            "own_distribution_attains",
+            r"Under $\pi = |\mu|/\|\mu\|$, for the least measure $\mu$, every $F_p$ norm is the "
+            "Barron norm.",
+            *_sides(norms[norms["mix"] == 0]),
+            rtol=SOLVER_TOLERANCE,
+        ),
+        at_least(
+            "no_distribution_gives_less",
+            r"Under every $\pi$ tried, every $F_p$ norm is at least the Barron norm.",
+            *_sides(norms),
+            rtol=SOLVER_TOLERANCE,
+        ),
+        equal(
+            "best_kernel_attains",
+            r"The least $F_2$ norm over all $\pi$, from its own program, is the Barron norm.",
+            *_sides(norms[norms["kind"] == "optimised"]),
+            rtol=SOLVER_TOLERANCE,
+        ),
+        equal(
+            "f1_is_barron",
+            r"If $\pi$ charges each of finitely many weights, the $F_1$ norm is the Barron norm.",
+            *_sides(norms[(norms["p"] == 1) & (norms["mix"] != 0)]),
+            rtol=SOLVER_TOLERANCE,
+        ),
+        at_least(
+            "fixed_features_meet_the_floor",
+            r"Some neuron is at least $\Lambda(m)$ from the span of $m$ features (Lemma 33).",
+            Ends(spans["hardest"], spans["hardest_upper"]),
+            spans["floor"],
+        ),
+        at_most(
+            "network_passes_the_floor",
+            r"From noiseless data, the network's error is below a tenth of $\Lambda(m)$.",
+            fits["network_noiseless"],
+            fits["floor"] / 10,
+        ),
+    ]

@@ -1,0 +1,1 @@
+"""Lemma 17: Rademacher complexities of the conjugate balls."""

@@ -1,0 +1,155 @@
+"""The table and the checks of Theorem 18. Errors are in units of the features' norm."""
+
+import numpy as np
+import pandas as pd
+
+from rfdual.claims.common.comparisons import Ends, at_least, at_most, equal, usually_at_most
+from rfdual.claims.common.tables import Results, log_slopes, summarise, tidy
+from rfdual.complexity.explicit_bounds import approximation_bound
+from rfdual.protocol.check import Check
+
+ATOM_CASE = ["p", "q", "radius"]
+GENEROUS_CONSTANT = 100.0  # stands for "any constant": the ratios that it meets grow without end
+SLOPE_TOLERANCE = 0.15  # a log-log slope bends by about 5% under the second-order logarithms
+
+
+def _with_bound(rows: pd.DataFrame, delta: float) -> pd.DataFrame:
+    bounds = [
+        approximation_bound(m, p, delta) if p <= 2 else np.nan
+        for m, p in zip(rows["m"], rows["p"], strict=True)
+    ]
+    return rows.assign(bound=bounds, trivial=1.0)
+
+
+def _atom_slopes(atoms: pd.DataFrame) -> pd.DataFrame:
+    """Slopes against m/log m for p <= 2, and against m beyond."""
+    size = atoms["m"] / np.where(atoms["p"] <= 2, np.log(atoms["m"]), 1.0)
+    slopes = log_slopes(atoms.assign(size=size), "size", "error", [*ATOM_CASE, "repetition"])
+    return slopes.assign(rate=1 / np.minimum(slopes["p"], 2) - 1)
+
+
+def _needed_constants(examples: pd.DataFrame) -> pd.DataFrame:
+    return examples.assign(
+        printed_constant=examples["error"] / examples["printed"],
+        homogeneous_constant=examples["error"] / examples["homogeneous"],
+    )
+
+
+def _bounded(results: Results) -> tuple[float, pd.DataFrame, pd.DataFrame, pd.DataFrame]:
+    delta = float(results["atoms"]["delta"].iloc[0])
+    atoms, sphere, grid = (_with_bound(results[g], delta) for g in ("atoms", "sphere", "grid"))
+    return delta, atoms, sphere, grid
+
+
+def tabulate(results: Results) -> pd.DataFrame:
+    _, atoms, sphere, grid = _bounded(results)
+    ends, case = ["lower", "upper", "bound", "trivial"], ["activation", "dim", "p", "radius"]
+    constants = ["printed_constant", "homogeneous_constant"]
+    slopes = log_slopes(sphere[sphere["lower"] > 0], "m", "lower", [*case, "repetition"])
+    return tidy(
+        atoms=summarise(atoms, [*ATOM_CASE, "m"], ["error", "bound", "trivial"]),
+        atom_slopes=summarise(_atom_slopes(atoms), ATOM_CASE, ["slope", "rate"]),
+        examples=summarise(
+            _needed_constants(results["examples"]), ["example", "p", "m"], constants
+        ),
+        sphere=summarise(sphere, [*case, "m"], ends),
+        sphere_slopes=summarise(slopes, case, ["slope"]),
+        grid=summarise(grid, ["activation", "dim", "p", "q", "m"], ends),
+    )
+
+
+def _atom_checks(atoms: pd.DataFrame) -> list[Check]:
+    inside = atoms[atoms["p"] <= 2]
+    slopes = _atom_slopes(atoms).groupby(ATOM_CASE, as_index=False).mean()
+    gentle = slopes[(slopes["p"] <= 2) & np.isinf(slopes["radius"])]
+    steep = slopes[slopes["p"] > 2]
+    return [
+        at_most(
+            "atoms_bound",
+            r"On atoms, the error's $1-\delta$ quantile is at most $(10\log(m/\delta)/m)^{1/p'}$ "
+            "in every norm, with free and with bounded coefficients.",
+            inside["error"],
+            inside["bound"],
+        ),
+        at_least(
+            "atoms_attain_bound",
+            r"It is at least $(\log m/(2m))^{1/p'}$: only the constant can be improved.",
+            inside["error"],
+            (np.log(inside["m"]) / (2 * inside["m"])) ** (1 - 1 / inside["p"]),
+        ),
+        equal(
+            "atoms_rate",
+            r"With free coefficients its slope against $m/\log m$ is $-1/p'$.",
+            gentle["slope"],
+            gentle["rate"],
+            rtol=SLOPE_TOLERANCE,
+        ),
+        equal(
+            "rate_beyond_two",
+            r"For $p > 2$ the median error's slope against $m$ is $-1/2$.",
+            steep["slope"],
+            steep["rate"],
+            rtol=SLOPE_TOLERANCE,
+        ),
+    ]
+
+
+def _example_checks(examples: pd.DataFrame) -> list[Check]:
+    steep, scaled = (examples[examples["example"] == name] for name in ("steep", "scaled"))
+    return [
+        at_most(
+            "printed_beyond_two",
+            r"Eq. 29 holds for $p > 2$ with some constant up to 100.",
+            steep["printed_constant"],
+            GENEROUS_CONSTANT,
+            expected="violated",
+        ),
+        at_most(
+            "printed_confidence_term",
+            r"Eq. 29 holds with $M_q\log(1/\delta)$ and some constant up to 100.",
+            scaled["printed_constant"],
+            GENEROUS_CONSTANT,
+            expected="violated",
+        ),
+        at_most(
+            "corrected_confidence_term",
+            r"With $M_q^{p'}\log(1/\delta)$, the same example needs only the constant 1.",
+            scaled["homogeneous_constant"],
+            1.0,
+        ),
+    ]
+
+
+def check(results: Results) -> list[Check]:
+    delta, atoms, sphere, grid = _bounded(results)
+
+    def under_bound(name: str, description: str, rows: pd.DataFrame, draw: list[str]) -> Check:
+        # One draw of weights is one trial, however many exponents it was measured at.
+        shares = rows[["lower", "upper"]].div(rows["bound"], axis=0)
+        worst = shares.groupby([rows[key] for key in draw]).max(skipna=False)
+        ends = Ends(worst["lower"], worst["upper"])
+        return usually_at_most(name, description, ends, 1.0, failure_probability=delta)
+
+    free, draw = np.isinf(sphere["radius"]), ["activation", "dim", "m", "repetition"]
+    return [
+        *_atom_checks(atoms),
+        *_example_checks(_needed_constants(results["examples"])),
+        under_bound(
+            "sphere_bound",
+            r"On the whole sphere, the $L^2$ error over the explicit bound is at most 1.",
+            sphere[free],
+            draw,
+        ),
+        under_bound(
+            "sphere_bound_constrained",
+            r"So it is for $p = 2$ with $\|c\|_2 \le \sqrt{2m}$.",
+            sphere[~free],
+            draw,
+        ),
+        under_bound(
+            "stronger_norms",
+            r"So it is for $q > 2$ on a discretised sphere, with the constant proved for $q = 2$.",
+            grid,
+            [*draw, "q"],
+        ),
+    ]

@@ -1,0 +1,148 @@
+"""Least squares over the Barron ball by conditional gradient.
+
+Each step adds the neuron that correlates best with the residual, refits all coefficients exactly,
+and slides the neurons downhill. The loss never rises and the iterate never leaves the ball.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import minimize, nnls
+
+from rfdual.complexity.neuron_search import ascend_neurons, unit_rows
+from rfdual.norms import Array
+from rfdual.sphere.activations import Activation
+from rfdual.sphere.sampling import sample_sphere
+
+_CANDIDATES_PER_START = 8
+_SLIDE_STEPS = 20
+
+
+@dataclass(frozen=True)
+class BarronFit:
+    """The network x -> sum_j coefficients[j] activation(x . weights[j]).
+
+    ``gap`` is the conditional-gradient gap at the best neuron *found*, relative to the loss of the
+    zero function. The search is heuristic, so the true gap may be larger: it is no certificate.
+    """
+
+    weights: Array
+    coefficients: Array
+    gap: float
+    steps: int
+
+
+def fit_barron_ball(
+    X: Array,
+    y: Array,
+    activation: Activation,
+    radius: float,
+    *,
+    max_steps: int,
+    tol: float,
+    n_starts: int,
+    rng: np.random.Generator,
+) -> BarronFit:
+    """Minimise the squared error on ``X`` (n, d) and ``y`` (n,) over networks in the Barron ball.
+
+    Neurons are unit vectors and the coefficients' absolute values sum to at most ``radius``. It
+    stops when the gap is at most ``tol`` or after ``max_steps`` steps of one new neuron each.
+    """
+    if not 0 <= radius < math.inf:
+        raise ValueError(f"radius must be finite and not negative, got {radius}")
+    weights, coefficients = np.empty((0, X.shape[1])), np.empty(0)
+    scale = float(np.linalg.norm(y))
+    if scale == 0:
+        return BarronFit(weights, coefficients, 0.0, 0)
+    y, radius = y / scale, radius / scale
+
+    steps = 0
+    while True:
+        fitted = activation(X @ weights.T) @ coefficients
+        residual = y - fitted
+        neuron, correlation = _best_neuron(X, residual, activation, weights, n_starts, rng)
+        # No network has a negative loss, so the loss itself caps what is left to gain.
+        gap = min(2 * (radius * correlation - residual @ fitted), residual @ residual)
+        if gap <= tol or steps >= max_steps:
+            return BarronFit(weights, scale * coefficients, max(float(gap), 0.0), steps)
+        steps += 1
+        weights, coefficients = _refit(X, y, activation, np.vstack([weights, neuron]), radius)
+        if len(weights):
+            weights = _slide(X, y, activation, weights, coefficients)
+            weights, coefficients = _refit(X, y, activation, weights, radius)
+
+
+def l1_ball_least_squares(A: Array, y: Array, radius: float) -> Array:
+    """The exact minimiser of |y - A c| over |c|_1 <= radius.
+
+    It is the point nearest 0 in the convex hull of -y and the +-radius a_j - y, and such a point
+    is a rescaled solution of one non-negative least-squares problem.
+    """
+    k = A.shape[1]
+    reduced = np.asarray(np.linalg.qr(np.column_stack([radius * A, y]), mode="r"))
+    vertices = np.column_stack([reduced[:, :k], -reduced[:, :k], np.zeros(len(reduced))])
+    size = np.linalg.norm(y) or 1.0
+    system = np.vstack([(vertices - reduced[:, k:]) / size, np.ones(2 * k + 1)])
+    mixture, _ = nnls(system, np.eye(len(system))[-1], maxiter=50 * (2 * k + 1))
+    return radius * (mixture[:k] - mixture[k : 2 * k]) / mixture.sum()
+
+
+def _refit(
+    X: Array, y: Array, activation: Activation, weights: Array, radius: float
+) -> tuple[Array, Array]:
+    coefficients = l1_ball_least_squares(activation(X @ weights.T), y, radius)
+    used = coefficients != 0
+    return weights[used], coefficients[used]
+
+
+def _best_neuron(
+    X: Array,
+    residual: Array,
+    activation: Activation,
+    current: Array,
+    n_starts: int,
+    rng: np.random.Generator,
+) -> tuple[Array, float]:
+    """Ascend from the best of: random directions, the current neurons and the linear fit."""
+    linear = unit_rows((residual @ X)[None])
+    linear = linear[np.any(linear, axis=1)]
+    random = sample_sphere(_CANDIDATES_PER_START * n_starts, X.shape[1], rng)
+    candidates = np.vstack([random, current, linear, -linear])
+    correlations = residual @ activation(X @ candidates.T)
+    if not np.isfinite(correlations).all():
+        raise ValueError(f"activation {activation.name!r} is not finite on these inputs")
+    ranking = np.argsort(-np.abs(correlations))
+    neurons, values = ascend_neurons(activation, X, residual, candidates[ranking[:n_starts]])
+    return neurons[values.argmax()], float(values.max())
+
+
+def _slide(
+    X: Array, y: Array, activation: Activation, weights: Array, coefficients: Array
+) -> Array:
+    """Move the neurons along the sphere to lower the loss, with the coefficients held."""
+    # A neuron's curvature grows with its coefficient squared; these units even that out.
+    share = np.abs(coefficients) / np.abs(coefficients).max()
+    units = np.maximum(share, 1e-2)[:, None]
+    start = float(np.sum((activation(X @ weights.T) @ coefficients - y) ** 2))
+    if start == 0:
+        return weights
+
+    def relative_loss(flat: Array) -> tuple[float, Array]:
+        raw = flat.reshape(weights.shape)
+        lengths = np.linalg.norm(raw, axis=1, keepdims=True)
+        neurons = raw / lengths
+        inputs = X @ neurons.T
+        error = activation(inputs) @ coefficients - y
+        slope = 2 * coefficients[:, None] * ((activation.derivative(inputs).T * error) @ X)
+        slope -= np.sum(slope * neurons, axis=1, keepdims=True) * neurons
+        return float(error @ error) / start, (slope / lengths).ravel() / start
+
+    result = minimize(
+        relative_loss,
+        (weights * units).ravel(),
+        jac=True,
+        method="L-BFGS-B",
+        options={"maxiter": _SLIDE_STEPS, "maxfun": 2 * _SLIDE_STEPS},
+    )
+    return unit_rows(result.x.reshape(weights.shape)) if result.fun < 1 else weights
