@@ -32,10 +32,10 @@ lemma_09:
   atoms: 300
   exponents: [1, 1.2, 1.5, 2, 4, inf]
   distributions: 100
-  repetitions: 20
+  repetitions: 10
   dims: [3, 5, 10, 20, 30, 50, 100, 200, 300, 1000]
   sizes: [5000, 10000, 20000]
-  widths: [200, 800, 3200]
+  widths: [200, 800, 1600]
 
 theorem_12:
   activations: [step, relu, relu2, tanh, gelu]
