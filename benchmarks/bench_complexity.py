@@ -69,9 +69,10 @@ def with_misfit(rng):
 
 
 def tightness(rng):
-    for dim in (3, 5, 10, 30, 100):
+    # Brackets are widest where n is two or three times the count of some low harmonics.
+    for dim, hardest in ((3, 100), (10, 150), (20, 600), (30, 1100), (50, 2000), (100, 400)):
         kernel = SphereKernel(Spectrum("relu", dim))
-        designs = (sample_sphere(n, dim, rng) for n in (50, 100, 200, 500, 2000))
+        designs = (sample_sphere(n, dim, rng) for n in sorted({50, 200, hardest, 2000}))
         brackets = [uniform_complexity(kernel, points).bracket for points in designs]
         widest = max(bracket.upper / bracket.lower for bracket in brackets)
         report(f"ReLU, d = {dim}, n = 50 to 2000: largest upper / lower", widest, at_most=1.5)

@@ -11,6 +11,7 @@ from rfdual.complexity.ascent import worst_points
 from rfdual.complexity.gram import Progress, as_tolerance, silent
 from rfdual.complexity.l2 import l2_complexity
 from rfdual.complexity.population import population_complexity
+from rfdual.complexity.quartic import quartic_upper
 from rfdual.complexity.series import SPECTRUM_ERROR, if_in_reach, unit_points
 from rfdual.complexity.singular import TIGHT, SphereDesign, unresolved_floor
 from rfdual.norms import Array
@@ -26,7 +27,7 @@ class UniformComplexity:
         worst_point: (dim,), the best point that the search found.
         attained: The lower end at ``worst_point``, which ``pointwise_complexity`` rechecks.
             ``bracket.lower`` is larger only where rounding hides the value at single points.
-        l2: The L2 complexity, from which the upper end comes.
+        l2: The L2 complexity, from which the upper end usually comes.
         floor: Lambda(n), a lower bound for any n points. NaN if the spectrum of a user's own
             activation is not known that far.
     """
@@ -56,8 +57,10 @@ def uniform_complexity(
     """
     spectrum, eps, progress = kernel.spectrum, as_tolerance(eps), progress or silent
     points = unit_points(points, "points", spectrum.dim)
+    eps = min(eps, math.sqrt(spectrum.trace))  # every f in the ball is below this
     l2 = l2_complexity(kernel, points, eps, progress=progress)
     upper = population_complexity(spectrum, l2.upper).upper * (1 + SPECTRUM_ERROR)
+    upper = quartic_upper(kernel, points, eps, upper)
 
     progress("worst point", 0.0)
     design, rng = SphereDesign(kernel, points), np.random.default_rng(rng)

@@ -6,7 +6,7 @@ from rfdual.protocol.job import Job, matrices
 
 def bracket_seconds(n: int) -> float:
     """The time of one whole-sphere bracket."""
-    return 0.1 + 1e-6 * n**2 + 4e-10 * n**3
+    return 0.1 + 1.5e-6 * n**2 + 3e-10 * n**3
 
 
 def bracket_megabytes(n: int, dim: int) -> float:
