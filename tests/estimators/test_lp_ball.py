@@ -121,6 +121,22 @@ def test_smooth_features_of_low_numerical_rank(p):
     assert_optimal(A, np.abs(X[:, 0]) + X[:, 1] ** 3, p, 300)
 
 
+@pytest.mark.parametrize("radius", [1e-9, 1e-200])
+def test_a_tiny_ball_gives_the_steepest_direction(radius):
+    A, y = problem(10, 15)
+    steepest = np.sign(A.T @ y) * (A.T @ y) ** 2
+    coef = solve_lp_ball(A, y, 1.5, radius).coef
+    assert coef / radius == pytest.approx(steepest / norm(steepest, 1.5), abs=1e-6)
+
+
+@pytest.mark.parametrize("p", [2.0001, np.pi])
+def test_exponents_that_cvxpy_rounds(p):
+    A, y = problem(10, 15)
+    fit = solve_lp_ball(A, y, p, 0.5)
+    assert norm(fit.coef, p) == pytest.approx(0.5, rel=1e-12)
+    assert fit.gap <= 1e-6
+
+
 def test_p_2_is_ridge_regression():
     A, y = problem(50, 70)
 

@@ -18,6 +18,8 @@ from rfdual.norms import Array, conjugate
 
 # Below this multiplier the fit is close to interpolating, and needs the singular values.
 _LEAST_PLAIN_MULTIPLIER = 1e-10
+# Smaller balls would overflow the multiplier; their solution is this one's, shrunk.
+_LEAST_RADIUS = 1e-20
 
 
 @dataclass(frozen=True)
@@ -222,7 +224,7 @@ class _Problem:
             A,
             y,
             self.p,
-            radius,
+            max(radius, _LEAST_RADIUS),
             tol=self.tol / 2,  # leaves room for the rounding of the final check
             max_iter=self.max_iter,
             start=start,

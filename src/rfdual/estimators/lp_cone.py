@@ -3,11 +3,12 @@
 import contextlib
 import math
 import warnings
+from typing import Any
 
 import cvxpy as cp
 import numpy as np
 
-from rfdual.estimators.lp_gap import Candidate, into_ball
+from rfdual.estimators.lp_gap import Candidate, lp_norm
 from rfdual.norms import Array
 
 # cvxpy rounds 1/p to a fraction with at most this denominator.
@@ -15,7 +16,8 @@ _LARGEST_EXPONENT = 1024
 
 
 def _norm(coef: cp.Variable, p: float) -> cp.Expression:
-    return cp.pnorm(coef, p if p <= _LARGEST_EXPONENT else math.inf)
+    exponent: Any = p if p <= _LARGEST_EXPONENT else math.inf  # cvxpy's hint leaves out floats
+    return cp.pnorm(coef, exponent)
 
 
 def _solve(problem: cp.Problem, max_iter: int) -> int:
@@ -42,9 +44,11 @@ def fit_by_cones(A: Array, y: Array, p: float, radius: float, max_iter: int) -> 
     n_iter = _solve(
         cp.Problem(cp.Minimize(cp.norm(residual)), [link, _norm(unit, p) <= 1]), max_iter
     )
-    if unit.value is None:
+    if unit.value is None or not np.linalg.norm(fitted := A @ unit.value):
         return Candidate(np.zeros(A.shape[1]), np.zeros_like(y), n_iter)
-    coef = radius * into_ball(unit.value, p, 1.0)
+    # The best multiple inside the ball mends the solver's slack and its rounding of p.
+    scale = min(float(y @ fitted) / float(fitted @ fitted), radius / lp_norm(unit.value, p))
+    coef = max(scale, 0.0) * unit.value
     direction = np.reshape(link.dual_value, y.shape)
     length = direction @ (y - A @ coef) / (direction @ direction or 1.0)
     return Candidate(coef, length * direction, n_iter)

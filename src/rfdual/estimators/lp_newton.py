@@ -8,18 +8,18 @@ docs/methods/lp-fit.md derives the formulas.
 
 import math
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
-from scipy.linalg import blas, lapack
 from scipy.optimize import brentq
 
 from rfdual.estimators.lp_gap import Candidate, gap_scale, lp_norm
+from rfdual.estimators.lp_hessian import Preconditioner
 from rfdual.norms import Array, conjugate
 
 _FIRST_FLOOR = 1e-3
 _FLOOR_SHRINK = 100.0
-_SINGLE_PRECISION_ABOVE = 1e-6  # multiplier / trace of the Hessian
-_PATIENCE = 12  # rounds without progress before giving up
+_PATIENCE = 12  # factors without progress before giving up
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,10 @@ class _Point:
     coef: Array
     norm: float  # of coef in l_p, and of z in l_q
     multiplier: float
+
+    def candidate(self, n_iter: int) -> Candidate:
+        """For an interpolant, whose multiplier is 0, the dual point certifies the norm."""
+        return Candidate(self.coef, (self.multiplier or 1.0) * self.v, n_iter)
 
 
 @dataclass
@@ -56,21 +60,22 @@ class _Dual:
 
     def search(self, start: _Point, step: Array) -> _Point:
         """The best point on a line. Trial points cost no product with the matrix."""
-        z_step, gain = self.A.T @ step, self.y @ step
+        z_step, gain = self.A.T @ step, float(self.y @ step)
 
+        @cache
         def slope(t: float) -> float:
             v = start.v + t * step
             if self.y @ v <= 0:
                 return -abs(gain)
             trial = self.point(v, start.z + t * z_step)
-            return gain - trial.coef @ z_step - trial.multiplier * (trial.v @ step)
+            return gain - float(trial.coef @ z_step + trial.multiplier * (trial.v @ step))
 
         if not slope(0.0) > 0:
             return start
         low, high = 0.0, 1.0
         while (rising := slope(high) > 0) and high < 1e6:
             low, high = high, 4 * high
-        t = high if rising else brentq(slope, low, high, xtol=1e-30, rtol=1e-3, disp=False)
+        t = high if rising else brentq(slope, low, high, xtol=1e-30, rtol=2e-2, disp=False)
         return self.point(start.v + t * step, start.z + t * z_step)
 
     def curvature(self, at: _Point, aim: Array) -> Array:
@@ -84,32 +89,22 @@ class _Dual:
         chord = np.divide(aim - coef, run, out=tangent, where=np.abs(run) > 1e-6)
         return np.maximum(chord, 1e-14)
 
-    def factorise(
-        self, at: _Point, curvature: Array, column_squares: Array, single: Array
-    ) -> Array:
-        """The Cholesky factor of ``lam I + A diag(curvature) A'``, the Hessian up to rank one."""
-        shares = curvature * column_squares
-        # For p near 1 most columns have no curvature to speak of.
-        kept = shares >= min(at.multiplier * 1e-2, 1e-3 * shares.mean())
-        rough = at.multiplier > _SINGLE_PRECISION_ABOVE * shares.sum()
-        columns = (single if rough else self.A).T[kept]
-        columns *= np.sqrt(curvature[kept])[:, None].astype(columns.dtype)
-        syrk, potrf = (blas.ssyrk, lapack.spotrf) if rough else (blas.dsyrk, lapack.dpotrf)
-        hessian = syrk(1.0, columns.T)
-        diagonal = hessian.diagonal() + at.multiplier
-        jitter = np.finfo(hessian.dtype).eps
-        while True:
-            np.fill_diagonal(hessian, diagonal * (1 + jitter) + np.finfo(hessian.dtype).tiny)
-            factor, failed = potrf(hessian, clean=False)
-            if not failed or jitter > 1:
-                return factor
-            jitter *= 100
+    def measure(self, at: _Point) -> tuple[Array, float, float]:
+        """The defect of ``y = A c + lam v``, the objective, and the duality gap."""
+        residual = self.y - self.A @ at.coef
+        defect = residual - at.multiplier * at.v
+        objective, gap = float(residual @ residual) / 2, float(defect @ defect) / 2
+        if at.multiplier == self.floor > 0:
+            gap = min(objective, gap + at.multiplier * at.norm * (self.radius - at.norm))
+        return defect, objective, gap
 
-
-def _precondition(factor: Array, residual: Array) -> Array:
-    trsv = blas.get_blas_funcs("trsv", (factor,))
-    unit = (residual / np.abs(residual).max()).astype(factor.dtype)
-    return trsv(factor, trsv(factor, unit, trans=1)).astype(float) * np.abs(residual).max()
+    def first_point(self, start: Array | None) -> _Point:
+        """From the dual point of a nearby problem if there is one, whose floor it takes on."""
+        if start is None or (gain := float(start @ (self.y - start))) <= 0:
+            return self.point(self.y, self.A.T @ self.y)
+        z = self.A.T @ start
+        self.floor = min(self.floor, lp_norm(z, self.q) ** 2 / gain / _FLOOR_SHRINK)
+        return self.point(start, z)
 
 
 def ascend_dual(
@@ -130,55 +125,43 @@ def ascend_dual(
     multiplier must be below ``least_multiplier``.
     """
     A = np.asfortranarray(A)
-    single = A.astype(np.float32)
-    column_squares = np.einsum("ij,ij->j", A, A)
     dual = _Dual(A, y, conjugate(p), radius, 0.0 if math.isinf(radius) else _FIRST_FLOOR)
-    v = y
-    if start is not None and (gain := float(start @ (y - start))) > 0:
-        v = start
-        # The multiplier that the start was found with.
-        multiplier = lp_norm(A.T @ start, dual.q) ** 2 / gain
-        dual.floor = min(dual.floor, multiplier / _FLOOR_SHRINK)
-    at = dual.point(v, A.T @ v)
+    hessian = Preconditioner(A)
     steps_per_factor = int(np.clip(len(y) // 80, 8, 12))
+    best = at = dual.first_point(start)
+    best_gap, heights, last_progress = math.inf, np.zeros(2), 0
+    curvature = dual.curvature(at, at.coef)
 
-    best, best_gap, stalled, rounds = at, math.inf, 0, 0
-    reached, solved = np.zeros(2), False
-    factor: Array | None = None
-    curvature = np.zeros(A.shape[1])
-    while not solved and rounds < max_iter and stalled < _PATIENCE:
-        rounds, stalled = rounds + 1, stalled + 1
-        at = dual.point(at.v, A.T @ at.v)  # sheds the rounding that z has gathered
-        aim = at.coef
-        if factor is not None:  # where the last linear model would send the coefficients
-            excess = y - A @ at.coef - at.multiplier * at.v
-            aim = aim + curvature * (A.T @ _precondition(factor, excess))
-        curvature = dual.curvature(at, aim)
-        factor = dual.factorise(at, curvature, column_squares, single)
-        step, previous, previous_size = np.zeros_like(y), np.zeros_like(y), math.inf
+    for factors in range(1, max_iter + 1):
+        hessian.factorise(curvature, at.multiplier)
+        step, last_defect, last_size = np.zeros_like(y), np.zeros_like(y), math.inf
         for _ in range(steps_per_factor):
-            residual = y - A @ at.coef
-            excess = residual - at.multiplier * at.v
-            objective = residual @ residual / 2
-            gap = excess @ excess / 2
-            if at.multiplier == dual.floor > 0:
-                gap = min(objective, gap + at.multiplier * at.norm * (radius - at.norm))
+            defect, objective, gap = dual.measure(at)
+            if gap <= tol * gap_scale(objective):
+                return at.candidate(factors)
             if gap < best_gap:
-                best, best_gap, stalled = at, gap, 0
-            if solved := gap <= tol * gap_scale(objective) or not excess.any():
+                best, best_gap, last_progress = at, gap, factors
+            newton = hessian.solve(defect)
+            size = float(newton @ defect)
+            if not size > 0:  # solved for this floor
                 break
-            newton = _precondition(factor, excess)
-            size = newton @ excess
-            step = newton + max(0.0, (size - newton @ previous) / previous_size) * step
-            previous, previous_size = excess, size
+            step = newton + max(0.0, (size - float(newton @ last_defect)) / last_size) * step
+            last_defect, last_size = defect, size
             at = dual.search(at, step)
-        # The gap may rise for a while; these two only grow while the ascent makes progress.
-        heights = np.array([at.norm, at.multiplier * np.linalg.norm(at.v)])
-        if (heights > reached * (1 + 1e-10)).any():
-            stalled = 0
-        reached = np.maximum(reached, heights) if at.multiplier > dual.floor else heights
-        if at.multiplier == dual.floor and excess @ excess <= objective:
+
+        # The gap may rise for a while; one of these two grows as long as the dual does.
+        reached = np.array([at.norm, at.multiplier * np.linalg.norm(at.v)])
+        if (reached > heights * (1 + 1e-10)).any():
+            last_progress = factors
+        heights = np.maximum(heights, reached) if at.multiplier > dual.floor else reached
+        if at.multiplier == dual.floor and defect @ defect <= objective:
             dual.floor /= _FLOOR_SHRINK
             if dual.floor < least_multiplier:
                 break
-    return Candidate(best.coef, (best.multiplier or 1.0) * best.v, rounds)
+        if factors - last_progress >= _PATIENCE:
+            break
+
+        at = dual.point(at.v, A.T @ at.v)  # sheds the rounding that z has gathered
+        predicted = at.coef + curvature * (A.T @ hessian.solve(dual.measure(at)[0]))
+        curvature = dual.curvature(at, predicted)
+    return best.candidate(factors)

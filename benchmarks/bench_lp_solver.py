@@ -1,0 +1,74 @@
+"""The l_p fit against cvxpy, the gain from warm starts, and peak memory. Mostly waits for cvxpy."""
+
+import multiprocessing
+import resource
+import sys
+import warnings
+from functools import partial
+
+import numpy as np
+from timing import cpu_seconds, report
+
+from rfdual.estimators.lp_ball import solve_lp_ball, solve_lp_path
+from rfdual.sphere.sampling import sample_sphere
+
+RADIUS = 10.0
+SCS_ITERATIONS = 2500
+
+
+def relu_problem(n, m):
+    """A noisy single neuron, to be fitted by random ReLU features in 10 dimensions."""
+    rng = np.random.default_rng(0)
+    X, weights = sample_sphere(n, 10, rng), sample_sphere(m, 10, rng)
+    return np.maximum(X @ weights.T, 0) / m, np.maximum(X[:, 0], 0) + 0.1 * rng.normal(size=n)
+
+
+def peak_gigabytes(n, m):
+    """The whole process, through an active constraint and the costlier idle one."""
+    A, y = relu_problem(n, m)
+    fits = solve_lp_path(A, y, 1.5, [RADIUS * m ** (1 / 1.5), np.inf])
+    assert [fit.active for fit in fits] == [True, False]
+    assert max(fit.gap for fit in fits) <= 1e-8
+    unit = 1 if sys.platform == "darwin" else 1024
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e9
+
+
+def against_cvxpy(A, y, p):
+    import cvxpy as cp
+
+    radius = RADIUS * A.shape[1] ** (1 / p)
+    fit = solve_lp_ball(A, y, p, radius)
+    assert fit.active and fit.gap <= 1e-8
+    ours = cpu_seconds(partial(solve_lp_ball, A, y, p, radius))
+    scs = {"eps": 1e-8, "max_iters": SCS_ITERATIONS}
+    for solver, options, target in (("CLARABEL", {}, 40), ("SCS", scs, None)):
+        c = cp.Variable(A.shape[1])
+        problem = cp.Problem(cp.Minimize(cp.sum_squares(y - A @ c) / 2), [cp.pnorm(c, p) <= radius])
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # the accuracy is printed below
+            theirs = cpu_seconds(partial(problem.solve, solver=solver, **options), repeats=1)
+        feasible = c.value * min(1, radius / np.linalg.norm(c.value, p))
+        excess = np.sum((y - A @ feasible) ** 2) / 2 / fit.objective - 1
+        name = f"n = m = {len(y)}, p = {p}: {solver}"
+        report(f"{name} time over ours", theirs / ours, at_least=target)
+        report(f"{name} objective, relative excess over ours", excess)
+
+
+def main():
+    # First, because a child inherits its parent's peak.
+    for n, m in ((10_000, 2_000), (2_000, 10_000)):
+        with multiprocessing.get_context("spawn").Pool(1) as pool:
+            report(f"n = {n}, m = {m}: peak GB", pool.apply(peak_gigabytes, (n, m)), at_most=2)
+
+    A, y = relu_problem(1000, 1000)
+    for p in (1.2, 1.5):
+        against_cvxpy(A, y, p)
+
+    radii = np.geomspace(3, 100, 20) * 1000 ** (1 / 1.2)
+    cold = cpu_seconds(lambda: [solve_lp_ball(A, y, 1.2, radius) for radius in radii], repeats=1)
+    warm = cpu_seconds(lambda: solve_lp_path(A, y, 1.2, radii), repeats=1)
+    report("20 radii, p = 1.2: separate fits over one path", cold / warm)
+
+
+if __name__ == "__main__":
+    main()
