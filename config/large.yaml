@@ -88,7 +88,7 @@ theorem_19:
   sizes: [50, 200, 800, 3200, 12800]
   widths: [50, 200, 800, 3200]
   noises: [0, 0.03, 0.3]
-  repetitions: 8
+  repetitions: 5
   scales: [16, 32, 64, 128, 256]
   hard_repetitions: 200
   lemma_sizes: [4, 16, 64, 256, 1024]
