@@ -38,7 +38,7 @@ outcome.figure()
 # %% [markdown]
 # ## The rate is attained, and stops at $p = 2$
 #
-# In (a) the measured curves run parallel to the bound. Rings and dots coincide because the worst
+# In (a) the measured curves run parallel to the bound. Open and filled marks coincide: the worst
 # draws miss an atom, which no coefficient can repair. In (b) the ball shrinks as $p$ grows, but the
 # slope does not follow $-1/p'$. The slopes below are against $m/\log m$ for $p \le 2$, and against
 # $m$ beyond.

@@ -1,6 +1,13 @@
 import pytest
-from claim_kit import assert_corruption_shows, assert_sound, checks_of, quick_results
+from claim_kit import (
+    assert_corruption_shows,
+    assert_sound,
+    checks_of,
+    preset_settings,
+    quick_results,
+)
 
+from rfdual.claims.theorem_18.plan import Theorem18Settings
 from rfdual.protocol.check import verdict
 
 
@@ -32,3 +39,9 @@ def test_a_wrong_rate_shows(check):
     checks = checks_of("theorem_18", results)
     assert {c.name: c.status for c in checks}[check] == "violated"
     assert verdict(checks) == "fails"
+
+
+def test_a_quantile_needs_enough_trials():
+    settings = preset_settings("theorem_18", "quick").model_dump() | {"delta": 0.01}
+    with pytest.raises(ValueError, match="atom_trials"):
+        Theorem18Settings.model_validate(settings)

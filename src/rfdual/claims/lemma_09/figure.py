@@ -68,7 +68,7 @@ def _sizes(ax: Axes, table: pd.DataFrame, case: dict[str, float]) -> None:
     curve(ax, needed.assign(mean=needed["min"]), "dim", "bound", 1, label, marker="s")
     curve(ax, select(table, "fits", "neurons", **case), "dim", label="network: neurons used")
     title = "(d) Width for the network's error"
-    finish(ax, title, "dimension $d$", "number of neurons", "xy", loc="upper left")
+    finish(ax, title, "dimension $d$", "number of neurons", "xy", loc=(0.3, 0.17))
 
 
 def draw(table: pd.DataFrame) -> Figure:

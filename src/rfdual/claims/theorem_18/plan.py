@@ -1,8 +1,8 @@
 """The settings, jobs and corrections of Theorem 18."""
 
-from typing import Annotated
+from typing import Annotated, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from rfdual.claims.common.design_jobs import bracket_megabytes, bracket_seconds
 from rfdual.claims.common.jobs import points_job, spectrum_job
@@ -37,7 +37,7 @@ class Theorem18Settings(Settings):
         description="On atoms, the number of features starts at 64 and doubles this many times"
     )
     atom_trials: Annotated[Integer, Field(ge=50)] = Field(
-        description="Draws of the features behind each quantile on atoms"
+        description="Draws of the features behind each quantile on atoms; at least 5/delta"
     )
     activations: Grid[ActivationName] = Field(description="Activations on the sphere")
     dims: Grid[Dim] = Field(description="Ambient dimensions on the sphere")
@@ -52,6 +52,12 @@ class Theorem18Settings(Settings):
     )
     grid_widths: Grid[Width] = Field(description="Numbers m of features on it")
     grid_exponent: Power = Field(description="Exponent p on it")
+
+    @model_validator(mode="after")
+    def _enough_trials(self) -> Self:
+        if self.atom_trials < 5 / self.delta:
+            raise ValueError(f"atom_trials must be at least 5/delta = {5 / self.delta:g}")
+        return self
 
 
 def _atom_job(s: Theorem18Settings) -> Job:
