@@ -6,9 +6,10 @@ from typing import Any
 import pandas as pd
 import seaborn as sns
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import NullFormatter
+from matplotlib.ticker import LogLocator, NullFormatter
 
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")  # Okabe-Ito
 MARKERS = ("o", "s", "^", "D", "v", "P", "X")
@@ -85,6 +86,19 @@ def band(
     ax.fill_between(lower[x], lower["mean"], upper["mean"], color=colour, alpha=0.25, linewidth=0)
 
 
+def _label_log_axis(axis: Axis) -> None:
+    """An axis of about two decades or fewer cannot be read from powers of ten alone."""
+    low, high = sorted(axis.get_view_interval())
+    if 5 * low < high < 200 * low:
+        axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+        axis.set_major_formatter("{x:g}")
+    if 5 * low < high:
+        axis.set_minor_formatter(NullFormatter())
+    else:
+        axis.set_major_formatter("{x:g}")
+        axis.set_minor_formatter("{x:g}")
+
+
 def finish(
     ax: Axes,
     title: str,
@@ -98,9 +112,8 @@ def finish(
     ax.set(title=title, xlabel=xlabel, ylabel=ylabel)
     for name in log:
         ax.set(**{f"{name}scale": "log"})
-        low, high = sorted(getattr(ax, f"get_{name}lim")())
-        if high > 12 * low:
-            getattr(ax, f"{name}axis").set_minor_formatter(NullFormatter())
+        ax.autoscale_view()
+        _label_log_axis(getattr(ax, f"{name}axis"))
     handles = ax.get_legend_handles_labels()[0]
     handles += [Line2D([], [], label=t, **series_style(None) | _LINES[role]) for role, t in key]
     if handles:

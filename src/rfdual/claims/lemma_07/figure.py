@@ -5,7 +5,6 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from rfdual.claims.common.plots import GREY, curve, finish, panels, select
-from rfdual.claims.common.ticks import label_short_log_axes
 
 FAMILIES = {"laplace": "Laplace", "neurons": "ReLU neurons", "quadratic": "quadratic, low rank"}
 ROUNDING = 1e-13  # smaller values are noise, and have no place on a logarithmic axis
@@ -52,4 +51,4 @@ def draw(table: pd.DataFrame) -> Figure:
     _spectra(axes[0], finite, f"$d$ = {dim:g}, {n:g} inputs")
     _support(axes[1], finite, f"$d$ = {dim:g}, {n:g} inputs")
     _sphere(axes[2], table)
-    return label_short_log_axes(figure)
+    return figure

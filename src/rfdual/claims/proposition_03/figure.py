@@ -5,7 +5,6 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from rfdual.claims.common.plots import COLOURS, GREY, curve, finish, panels, select
-from rfdual.claims.common.ticks import label_short_log_axes
 
 RATIO = "minimax error / $I$"
 MOST_SERIES = 4
@@ -77,4 +76,4 @@ def draw(table: pd.DataFrame) -> Figure:
     figure, axes = panels("Proposition 3: the I-complexity is the noiseless minimax error", 2, 2)
     for panel, ax in zip((_hilbert, _simplex, _polytopes, _inexact), axes, strict=True):
         panel(ax, table)
-    return label_short_log_axes(figure)
+    return figure

@@ -5,7 +5,6 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from rfdual.claims.common.plots import GREY, band, curve, finish, panels, select, series_style
-from rfdual.claims.common.ticks import label_short_log_axes
 
 CASE = ["activation", "dim", "n", "noise"]
 DEVIATION = r"$\varsigma/\sqrt{n}$"
@@ -70,4 +69,4 @@ def draw(table: pd.DataFrame) -> Figure:
     )
     title, xlabel = f"(d) Ridge regression, $n$ = {n:g}", r"noise $\varsigma/\sqrt{\kappa}$"
     _ridge(axes[3], table[table["n"] == n], "noise", title, xlabel, "lower right")
-    return label_short_log_axes(figure)
+    return figure

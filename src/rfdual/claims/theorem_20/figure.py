@@ -5,7 +5,6 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from rfdual.claims.common.plots import band, curve, finish, panels, select
-from rfdual.claims.common.ticks import label_short_log_axes
 
 Line = tuple[str, str, int | None, str]  # quantity, role, series, label
 
@@ -69,4 +68,4 @@ def draw(table: pd.DataFrame) -> Figure:
     for ax in (exact, barron, hilbert):
         ax.set_xticks(table["n"].unique())
         ax.set_ylim(bottom=ax.get_ylim()[0] / 1.6)  # room for the legend
-    return label_short_log_axes(figure)
+    return figure
