@@ -13,7 +13,7 @@ from rfdual.estimators.lp_ball import solve_lp_ball, solve_lp_path
 from rfdual.sphere.sampling import sample_sphere
 
 RADIUS = 10.0
-SCS_ITERATIONS = 2500
+SCS_ITERATIONS = 2500  # SCS may stop here unconverged: read its ratio with its excess
 
 
 def relu_problem(n, m):
@@ -49,9 +49,9 @@ def against_cvxpy(A, y, p):
             theirs = cpu_seconds(partial(problem.solve, solver=solver, **options), repeats=1)
         feasible = c.value * min(1, radius / np.linalg.norm(c.value, p))
         excess = np.sum((y - A @ feasible) ** 2) / 2 / fit.objective - 1
-        name = f"n = m = {len(y)}, p = {p}: {solver}"
+        name = f"n = m = {len(y)}, p = {p}: {solver} ({problem.solver_stats.num_iters} steps)"
         report(f"{name} time over ours", theirs / ours, at_least=target)
-        report(f"{name} objective, relative excess over ours", excess)
+        report(f"{name} objective's relative excess", excess)
 
 
 def main():

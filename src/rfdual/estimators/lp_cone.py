@@ -45,7 +45,7 @@ def fit_by_cones(A: Array, y: Array, p: float, radius: float, max_iter: int) -> 
         cp.Problem(cp.Minimize(cp.norm(residual)), [link, _norm(unit, p) <= 1]), max_iter
     )
     if unit.value is None or not np.linalg.norm(fitted := A @ unit.value):
-        return Candidate(np.zeros(A.shape[1]), np.zeros_like(y), n_iter)
+        return Candidate(np.zeros(A.shape[1]), y, n_iter)
     # The best multiple inside the ball mends the solver's slack and its rounding of p.
     scale = min(float(y @ fitted) / float(fitted @ fitted), radius / lp_norm(unit.value, p))
     coef = max(scale, 0.0) * unit.value
