@@ -43,11 +43,13 @@ def against_cvxpy(A, y, p):
     scs = {"eps": 1e-8, "max_iters": SCS_ITERATIONS}
     for solver, options, target in (("CLARABEL", {}, 40), ("SCS", scs, None)):
         c = cp.Variable(A.shape[1])
-        problem = cp.Problem(cp.Minimize(cp.sum_squares(y - A @ c) / 2), [cp.pnorm(c, p) <= radius])
+        # Both solvers do best on the unit ball; unscaled, SCS does not converge.
+        loss = cp.sum_squares(y - (radius * A) @ c) / 2
+        problem = cp.Problem(cp.Minimize(loss), [cp.pnorm(c, p) <= 1])
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # the accuracy is printed below
             theirs = cpu_seconds(partial(problem.solve, solver=solver, **options), repeats=1)
-        feasible = c.value * min(1, radius / np.linalg.norm(c.value, p))
+        feasible = radius * c.value / max(1, np.linalg.norm(c.value, p))
         excess = np.sum((y - A @ feasible) ** 2) / 2 / fit.objective - 1
         name = f"n = m = {len(y)}, p = {p}: {solver} ({problem.solver_stats.num_iters} steps)"
         report(f"{name} time over ours", theirs / ours, at_least=target)
