@@ -3,7 +3,7 @@
 import math
 from bisect import insort
 from collections.abc import Callable
-from itertools import combinations, pairwise
+from itertools import combinations
 from typing import NamedTuple
 
 _MAX_STEPS = 60
@@ -27,26 +27,36 @@ def bracket_minimum(
     """Bounds on the minimum of x + h(x) over [start, stop], where 0 < start < stop.
 
     h is convex and decreasing, may be infinite, and is 0 at ``stop``. ``evaluate`` may move x a
-    little. ``report`` is told log(upper/lower) after each step.
+    little. ``report`` is told log(upper/lower) as the upper end is refined.
     """
     samples = [Sample(start, start, math.inf), Sample(stop, stop, stop)]
-    lower = start
+
+    def refine(where: float, index: int) -> bool:
+        left, right = samples[index].x, samples[index + 1].x
+        span = math.log(right / left)
+        share = 0.5 if span > 0.5 else min(max(math.log(where / left) / span, 0.2), 0.8)
+        sample = evaluate(left * math.exp(share * span))
+        if left < sample.x < right:
+            insort(samples, sample)
+        return left < sample.x < right
+
+    # First the upper values alone: where rounding dominates, the lower ones lead elsewhere.
     for _ in range(_MAX_STEPS):
-        best = min(samples, key=lambda sample: sample.high)
-        models = [_lowest(samples, index) for index in range(len(samples) - 1)]
-        (lower, where), (left, right) = min(zip(models, pairwise(samples), strict=True))
-        gap = math.log(best.high / lower)
+        model = _lowest_anywhere([sample._replace(low=sample.high) for sample in samples])
+        gap = math.log(min(sample.high for sample in samples) / model[0])
         report(gap)
-        # Below the width of the best sample, further steps would only measure rounding.
-        if gap <= tolerance + 1.5 * math.log(best.high / best.low):
+        if gap <= tolerance or not refine(*model[1:]):
             break
-        span = math.log(right.x / left.x)
-        share = 0.5 if span > 0.5 else min(max(math.log(where / left.x) / span, 0.2), 0.8)
-        sample = evaluate(left.x * math.exp(share * span))
-        if not left.x < sample.x < right.x:
+    for _ in range(_MAX_STEPS):
+        model, least = _lowest_anywhere(samples), min(sample.low for sample in samples[1:])
+        rounding = math.log(min(sample.high for sample in samples) / least)
+        if math.log(least / model[0]) <= tolerance + rounding / 2 or not refine(*model[1:]):
             break
-        insort(samples, sample)
-    return lower, min(sample.high for sample in samples)
+    return _lowest_anywhere(samples)[0], min(sample.high for sample in samples)
+
+
+def _lowest_anywhere(samples: list[Sample]) -> tuple[float, float, int]:
+    return min((*_lowest(samples, index), index) for index in range(len(samples) - 1))
 
 
 def _lowest(samples: list[Sample], index: int) -> tuple[float, float]:

@@ -47,7 +47,9 @@ def greedy_order(kernel: Kernel, candidates: Array, count: int, known: Array) ->
         best = order[step] = np.argmax(variance)
         row = cross_matrix(kernel, candidates[best, None], candidates)[0]
         row = row - known[:, best] @ known - factor[:step, best] @ factor[:step]
-        factor[step] = row / np.sqrt(max(variance[best], 0.0) + ridge)
+        # No correlation exceeds 1; without the clip, rounding errors would feed on themselves.
+        limit = np.sqrt(np.maximum(variance, 0.0))
+        factor[step] = np.clip(row / np.sqrt(limit[best] ** 2 + ridge), -limit, limit)
         variance -= factor[step] ** 2
         variance[best] = -np.inf
     return order

@@ -12,7 +12,7 @@ from rfdual.sphere.activations import Activation
 from rfdual.sphere.harmonics import legendre, multiplicity
 from rfdual.sphere.spectrum import Spectrum
 
-_FAR_DEGREE = 400  # the rate is followed until the best m is about this level's multiplicity
+_FAR_DEGREE = 400  # the rate is followed until the best m is near this degree
 _NODES = 200
 
 
@@ -30,7 +30,8 @@ def pointwise_inequality(*, activation: Activation, spectrum: Arrays) -> pd.Data
 def relu_rate(*, dim: int, noise: float, delta: float) -> pd.DataFrame:
     """The explicit bound for ReLU far beyond any simulation, and the exponent of eq. 35."""
     spectrum, beta = Spectrum("relu", dim), 1.5 / (dim - 1)
-    decades = 2 * (2 * beta + 1) * math.log10(multiplicity(dim, _FAR_DEGREE)) + 8
+    far_count = multiplicity(dim + 1, _FAR_DEGREE)  # all harmonics up to that degree
+    decades = 2 * (2 * beta + 1) * math.log10(far_count)
     sizes = 10 ** np.linspace(2, decades, 25)
     return pd.DataFrame(
         {
