@@ -1,6 +1,7 @@
 """rfdual duality: both sides of Theorems 12 and 14 on a finite model."""
 
 import argparse
+from collections.abc import Callable
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from typing import Any
 
@@ -14,7 +15,10 @@ from rfdual.finite.recheck import recheck
 from rfdual.finite.results import Certified
 from rfdual.readers.model import read_model
 
-SIDES = {"estimation": i_complexity, "approximation": approximation_error}
+SIDES: dict[str, Callable[..., Certified[Any]]] = {
+    "estimation": i_complexity,
+    "approximation": approximation_error,
+}
 DIGITS = 9
 
 

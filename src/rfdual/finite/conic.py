@@ -22,8 +22,8 @@ def lp_norm(vector: cp.Expression, p: float) -> cp.Expression:
         return cp.norm_inf(vector)
     fraction = Fraction(1 / p).limit_denominator(64)
     if math.isclose(fraction, 1 / p, rel_tol=1e-12):
-        return cp.pnorm(vector, 1 / fraction)
-    return cp.pnorm(vector, p, approx=False)
+        return cp.pnorm(vector, 1 / fraction)  # type: ignore[arg-type]
+    return cp.pnorm(vector, p, approx=False)  # type: ignore[arg-type]
 
 
 def solve(

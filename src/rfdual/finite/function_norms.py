@@ -50,7 +50,7 @@ def function_norm(
         tests.append(multiplier)
     best = size * min(representations, key=lambda point: norm(point, exponent))
     lower = size * max(
-        abs(y @ moments) / norm(basis @ y, conjugate(exponent)) for y in tests if y.any()
+        abs(float(y @ moments)) / norm(basis @ y, conjugate(exponent)) for y in tests if y.any()
     )
     upper = norm(best, exponent)
 

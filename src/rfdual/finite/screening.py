@@ -44,7 +44,7 @@ def _reweighted(problem: Problem, g: Array, sweeps: int) -> Array:
         normal = (weights @ products).reshape(-1, size, size)
         normal[:, diagonal, diagonal] += problem.eps * penalties
         normal[:, diagonal, diagonal] *= 1 + 1e-12  # keeps duplicate sensors solvable
-        c = np.linalg.solve(normal, ((weights * g) @ rows.T)[..., None])[..., 0]
+        c = np.linalg.solve(normal, ((weights * g) @ rows.T)[..., None])[..., 0].astype(float)
         best = np.fmin(best, problem.costs(g, c if problem.eps > 0 else c @ problem.from_basis))
         weights = _reweigh(weights, g - c @ rows, conjugate(problem.p))
         penalties = _reweigh(penalties, c, conjugate(problem.r))

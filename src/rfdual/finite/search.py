@@ -54,8 +54,13 @@ def supremum(side: Side, rng: np.random.Generator) -> tuple[float, str]:
     found["ellipsoid"], start = _ellipsoid(side, envelope)
     found["linear recovery"] = _linear_recovery(side)
     _ascend(side, [start, *_starts(side, envelope, rng)])
-    found["cutting planes"] = cutting_planes(side)
-    if few and min(found.values()) > side.best.lower * (1 + CLOSED_WIDTH):
+
+    def is_open() -> bool:
+        return min(found.values()) > side.best.lower * (1 + CLOSED_WIDTH / 2)
+
+    if is_open():
+        found["cutting planes"] = cutting_planes(side)
+    if few and is_open():
         found["sign patterns under the envelope"] = _over_signs(side, envelope, live)
     _ascend(side, [side.best.w])
     method = min(found, key=found.__getitem__)

@@ -28,7 +28,15 @@ def _parse(content: bytes) -> Any:
         return json.loads(content, object_pairs_hook=_without_repeats)  # detects UTF-8, 16 and 32
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}"
-        raise ValueError(f"not valid JSON at {place}: {error.msg}") from None
+        found = (
+            repr(error.doc[error.pos :][:20].split("\n")[0])
+            if error.doc[error.pos :]
+            else "the end"
+        )
+        raise ValueError(
+            f"not valid JSON at {place}, before {found}: {error.msg}"
+            " (JSON has no comments, trailing commas or single quotes)"
+        ) from None
     except UnicodeDecodeError:
         raise ValueError("not a JSON text file in UTF-8 or UTF-16") from None
     except RecursionError:
