@@ -1,0 +1,1 @@
+"""Theorem 12: estimation equals approximation in the interpolation regime."""

@@ -1,0 +1,1 @@
+"""Theorem 14: the duality with noisy observations and regularised coefficients."""

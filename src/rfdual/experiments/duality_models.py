@@ -1,0 +1,97 @@
+"""Samples of finite models, on which the two sides of the duality are then computed."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from rfdual.experiments.types import Arrays
+from rfdual.finite.model import FiniteModel
+from rfdual.norms import Array
+from rfdual.sphere.activations import Activation
+from rfdual.sphere.sampling import sample_sphere
+
+_FIELDS = ("phi", "rho", "pi", "nu")
+
+
+class Member(NamedTuple):
+    """One model of a sample: its family, and its repetition or its number of cells."""
+
+    family: str
+    number: int
+    model: FiniteModel
+
+
+def _pack(models: Iterable[Member]) -> Arrays:
+    families, numbers, members = zip(*models, strict=True)
+    arrays = {f"{f}_{i}": getattr(model, f) for i, model in enumerate(members) for f in _FIELDS}
+    return {"family": np.array(families), "number": np.array(numbers), **arrays}
+
+
+def unpack(sample: Arrays) -> Iterator[Member]:
+    for i, (family, number) in enumerate(zip(sample["family"], sample["number"], strict=True)):
+        yield Member(str(family), int(number), FiniteModel(*(sample[f"{f}_{i}"] for f in _FIELDS)))
+
+
+def sample_models(
+    *,
+    rng: np.random.Generator,
+    n: int,
+    unobserved: int,
+    repetitions: int,
+    activation: Activation | None = None,
+    dim: int | None = None,
+) -> Arrays:
+    """Neurons at uniform points of the sphere or, with no activation, uniform random matrices.
+
+    The first n inputs are observed. There is one atom more than inputs, and rho and pi are uneven,
+    so that neither a transposition nor a misplaced weight can go unnoticed.
+    """
+    shape = (n + unobserved, n + unobserved + 1)
+
+    def draw() -> FiniteModel:
+        rho, pi = (rng.dirichlet(np.full(size, 3.0)) for size in shape)
+        if activation is None or dim is None:
+            return FiniteModel(rng.uniform(-1, 1, shape), rho, pi)
+        inputs, weights = (sample_sphere(size, dim, rng) for size in shape)
+        return FiniteModel.from_activation(activation, inputs, weights, rho, pi)
+
+    return _pack(Member("random", i, draw().observe(np.arange(n))) for i in range(repetitions))
+
+
+def circle_design() -> Array:
+    """Three points of the circle, a golden angle apart, so that they lie on no regular grid."""
+    return _on_circle(np.pi * (3 - np.sqrt(5)) * np.arange(1, 4))
+
+
+def discretisations(*, cells: list[int]) -> Arrays:
+    """Two continuous problems, each cut into the given numbers of cells."""
+    return _pack(
+        Member(family, count, build(count))
+        for family, build in (("circle", _circle), ("parabola", _parabola))
+        for count in cells
+    )
+
+
+def examples() -> Arrays:
+    """One atom and two observed inputs: the feature is 1 at both, or at the first alone."""
+    features = {"constant": [[1.0], [1.0]], "spike": [[1.0], [0.0]]}
+    return _pack(Member(family, 0, FiniteModel(phi)) for family, phi in features.items())
+
+
+def _circle(cells: int) -> FiniteModel:
+    """ReLU neurons on a regular grid; the observed points stay put, and rho ignores them."""
+    grid, design = _on_circle(2 * np.pi * (np.arange(cells) + 0.5) / cells), circle_design()
+    rho = np.concatenate([np.zeros(len(design)), np.full(cells, 1 / cells)])
+    model = FiniteModel.from_activation("relu", np.vstack([design, grid]), grid, rho)
+    return model.observe(np.arange(len(design)))
+
+
+def _parabola(cells: int) -> FiniteModel:
+    """The means of 1, v and v² on equal cells of [-1, 1], which is exact for step densities."""
+    middles = (2 * np.arange(cells) + 1) / cells - 1
+    return FiniteModel([np.ones(cells), middles, middles**2 + 1 / (3 * cells**2)]).observe([0, 1])
+
+
+def _on_circle(angles: Array) -> Array:
+    return np.column_stack([np.cos(angles), np.sin(angles)])
