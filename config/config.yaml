@@ -48,7 +48,7 @@ theorem_12:
   dims: [3]
   sizes: [3]
   unobserved: [4]
-  repetitions: 3
+  repetitions: 2
   ps: [1.5, 2, 4, inf]
   qs: [1, 2]
   case_3_ps: [1.5]
@@ -62,8 +62,8 @@ theorem_14:
   repetitions: 2
   ps: [1.5]
   rs: [1.5, 2, inf]
-  epsilons: [0, 0.05, 0.1, 0.2, 0.4, 0.8]
-  inner_qs: [2]
+  epsilons: [0, 0.1, 0.2, 0.4, 0.6]
+  inner_qs: [3]
 
 lemma_17:
   sizes: [3, 12, 50, 200]

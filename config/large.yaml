@@ -53,7 +53,7 @@ theorem_14:
   dims: [3, 30]
   sizes: [2, 10, 30]
   unobserved: [3, 30]
-  repetitions: 10
+  repetitions: 2
   ps: [1.2, 1.5, 2, 4, inf]
   rs: [1.5, 2, 4, inf]
   epsilons: [0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8]

@@ -41,7 +41,7 @@ theorem_14:
   sizes: [2]
   repetitions: 1
   rs: [1.5, inf]
-  epsilons: [0, 0.1]
+  epsilons: [0.2]
 
 lemma_17:
   sizes: [3, 50]
