@@ -40,6 +40,10 @@ class KernelBallRegressor(RegressorMixin, BaseEstimator):
         penalty_: The penalty at which ridge regression gives the same fit.
     """
 
+    kernel_: Kernel
+    X_fit_: Array
+    dual_coef_: Array
+
     def __init__(
         self,
         kernel: str | Activation | Kernel | None = None,

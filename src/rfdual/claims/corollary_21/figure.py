@@ -23,7 +23,8 @@ def draw(table: pd.DataFrame) -> Figure:
 def _brackets(ax: Axes, table: pd.DataFrame, design: str, title: str) -> None:
     for series, label, rows in kernel_cases(table, design):
         rows = in_units(rows)
-        band(ax, *(select(rows, design, end) for end in ("attained", "upper")), "n", series, label)
+        lower, upper = (select(rows, design, end) for end in ("attained", "upper"))
+        band(ax, lower, upper, "n", series, label)
         curve(ax, select(rows, design, "floor"), "n", "bound", series)
     ax.axhline(1, color=GREY, linestyle=":")
     key = [("bound", r"floor $\Lambda(n)$"), ("trivial", "zero estimator")]

@@ -23,8 +23,8 @@ def draw(table: pd.DataFrame) -> Figure:
 def _error(ax: Axes, table: pd.DataFrame) -> None:
     for series, label, rows in kernel_cases(table, "fits"):
         rows = in_units(rows)
-        ends = (select(rows, "fits", end) for end in ("error_lower", "error_upper"))
-        band(ax, *ends, "n", series, label)
+        lower, upper = (select(rows, "fits", end) for end in ("error_lower", "error_upper"))
+        band(ax, lower, upper, "n", series, label)
         ridge = select(rows, "fits", "ridge_error")
         curve(ax, ridge, "n", "other", series, linestyle="", marker="x", markersize=7)
         curve(ax, select(rows, "fits", "computed_bound"), "n", "other", series)
@@ -50,8 +50,10 @@ def _sample(ax: Axes, table: pd.DataFrame) -> None:
 def _covariance(ax: Axes, table: pd.DataFrame) -> None:
     for series, label, rows in kernel_cases(table, "fits"):
         rows = in_units(rows, (trivial_value(rows) / 2) ** 2)
-        ends = (select(rows, "fits", end) for end in ("covariance_lower", "covariance_upper"))
-        band(ax, *ends, "n", series, label)
+        lower, upper = (
+            select(rows, "fits", end) for end in ("covariance_lower", "covariance_upper")
+        )
+        band(ax, lower, upper, "n", series, label)
         curve(ax, select(rows, "fits", "covariance_bound"), "n", "bound", None)
     ax.axhline(1, color=GREY, linestyle=":")
     key = [("bound", r"$10\log(n/\delta)/n$"), ("trivial", "trivial")]
