@@ -17,7 +17,7 @@ from rfdual.estimators.lp_gap import Candidate, gap_scale, lp_norm
 from rfdual.estimators.lp_hessian import Preconditioner
 from rfdual.norms import Array, conjugate
 
-_FIRST_FLOOR = 1e-3
+_FIRST_FLOOR = 1e-5
 _FLOOR_SHRINK = 100.0
 _PATIENCE = 12  # factors without progress before giving up
 
@@ -127,7 +127,7 @@ def ascend_dual(
     A = np.asfortranarray(A)
     dual = _Dual(A, y, conjugate(p), radius, 0.0 if math.isinf(radius) else _FIRST_FLOOR)
     hessian = Preconditioner(A)
-    steps_per_factor = int(np.clip(len(y) // 80, 8, 12))
+    steps_per_factor = int(np.clip(len(y) // 50, 8, 20))
     best = at = dual.first_point(start)
     best_gap, heights, last_progress = math.inf, np.zeros(2), 0
     curvature = dual.curvature(at, at.coef)
