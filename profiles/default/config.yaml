@@ -7,3 +7,4 @@ rerun-triggers: [mtime]
 ignore-incomplete: true
 nolock: true
 scheduler: greedy
+quiet: [reason]  # it would list cache keys

@@ -75,7 +75,7 @@ def test_a_failed_write_leaves_no_file(fresh):
         f"{CLAIM}: sample_points(dim=3, n=2, repetitions=30000) failed: cannot write"
         in fresh.output
     )
-    assert [path for path in (fresh / "results/cache").glob("*/*")] == []
+    assert list((fresh / "results/cache").glob("*/*")) == []
 
 
 def test_a_failed_job_is_named_and_the_rest_finishes(finished):

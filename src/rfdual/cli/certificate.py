@@ -2,11 +2,11 @@
 
 import textwrap
 from collections.abc import Mapping
-from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from typing import Any
 
 from tabulate import tabulate
 
+from rfdual.cli.output import outwards
 from rfdual.readers.columns import as_ranges
 from rfdual.readers.points import PointFile
 
@@ -29,7 +29,7 @@ def describe(result: Mapping[str, Any], design: PointFile, queries: PointFile | 
     ]
     if queries is not None:
         rows = [
-            (row, *_ends(at["lower"], at["upper"]))
+            (row, *outwards(at["lower"], at["upper"], _DIGITS))
             for row, at in zip(queries.rows, result["at"], strict=True)
         ]
         table = tabulate(rows, ("row", "lower", "upper"), disable_numparse=True)
@@ -39,11 +39,20 @@ def describe(result: Mapping[str, Any], design: PointFile, queries: PointFile | 
 
 def _brackets(result: Mapping[str, Any]) -> str:
     uniform, l2, trivial = result["uniform"], result["l2"], result["trivial"]
+    floor, ceiling = outwards(result["floor"], trivial, _DIGITS)
     rows = [
-        ("uniform", *_ends(uniform.lower, uniform.upper), "largest |f(x)| on the whole sphere"),
-        ("l2", *_ends(l2.lower, l2.upper), "largest root mean square of f over the sphere"),
-        ("floor", _round(result["floor"], ROUND_FLOOR), "", "no n points bring 'uniform' lower"),
-        ("trivial", "", _round(trivial, ROUND_CEILING), "'uniform' with no points at all"),
+        (
+            "uniform",
+            *outwards(uniform.lower, uniform.upper, _DIGITS),
+            "largest |f(x)| on the whole sphere",
+        ),
+        (
+            "l2",
+            *outwards(l2.lower, l2.upper, _DIGITS),
+            "largest root mean square of f over the sphere",
+        ),
+        ("floor", floor, "", "no n points bring 'uniform' lower"),
+        ("trivial", "", ceiling, "'uniform' with no points at all"),
     ]
     return tabulate(rows, ("worst case", "lower", "upper", "meaning"), disable_numparse=True)
 
@@ -87,15 +96,6 @@ def _meaning(result: Mapping[str, Any]) -> list[str]:
             "in double precision, can cause this."
         )
     return paragraphs
-
-
-def _ends(lower: float, upper: float) -> tuple[str, str]:
-    """Rounded outwards, so that the printed bracket still holds the value."""
-    return _round(lower, ROUND_FLOOR), _round(upper, ROUND_CEILING)
-
-
-def _round(value: float, direction: str) -> str:
-    return f"{float(Context(_DIGITS, direction).create_decimal(value)):.{_DIGITS}g}"
 
 
 def _wrap(text: str) -> str:

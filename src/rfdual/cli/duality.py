@@ -2,12 +2,11 @@
 
 import argparse
 from collections.abc import Callable
-from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from typing import Any
 
 from tabulate import tabulate
 
-from rfdual.cli.output import print_json
+from rfdual.cli.output import outwards, print_json
 from rfdual.finite.approximation import approximation_error
 from rfdual.finite.estimation import i_complexity
 from rfdual.finite.model import FiniteModel, Space
@@ -77,8 +76,7 @@ def _report(model: FiniteModel, setting: dict[str, Any], sides: dict[str, Certif
     rows = [
         (
             name,
-            _rounded(side.lower, ROUND_FLOOR),
-            _rounded(side.upper, ROUND_CEILING),
+            *outwards(side.lower, side.upper, DIGITS),
             "closed" if side.closed else "open",
             side.method,
         )
@@ -101,11 +99,6 @@ def _report(model: FiniteModel, setting: dict[str, Any], sides: dict[str, Certif
     if observed == inputs and setting["eps"] == 0:
         lines.append('Every input is observed exactly, so the value is 0: set "nu" or --eps.')
     return "\n".join(lines)
-
-
-def _rounded(value: float, direction: str) -> str:
-    """Rounded outwards, so that the printed bracket still holds the value."""
-    return f"{float(Context(DIGITS, direction).create_decimal(value)):.{DIGITS}g}"
 
 
 def _number(text: str) -> float:

@@ -5,8 +5,13 @@ from typing import Annotated
 
 from pydantic import Field
 
-from rfdual.claims.common.design_jobs import bracket_job, bracket_megabytes, bracket_seconds
-from rfdual.claims.common.jobs import points_job, spectrum_job
+from rfdual.claims.common.design_jobs import (
+    bracket_job,
+    bracket_megabytes,
+    bracket_seconds,
+    risk_job,
+)
+from rfdual.claims.common.jobs import spectrum_job
 from rfdual.protocol.claim import Claim, Correction, Jobs
 from rfdual.protocol.job import Job, matrices
 from rfdual.protocol.settings import ActivationName, Dim, Finite, Grid, Repetitions, Settings, Size
@@ -35,24 +40,12 @@ def _greedy_job(activation: str, dim: int, n: int, repetitions: int) -> Job:
     )
 
 
-def _risk_job(activation: str, dim: int, n: int, repetitions: int, noises: list[float]) -> Job:
-    return Job(
-        "fit",
-        "noisy_risk:ridge_risk",
-        {"activation": activation, "noises": noises},
-        {"spectrum": spectrum_job(activation, dim), "sample": points_job(dim, n, repetitions)},
-        random=True,
-        seconds=repetitions * (2e-10 * n**3 + len(noises) * (0.05 + 1e-7 * n**2)),
-        megabytes=matrices(6, n, n + 256) + matrices(repetitions, n, dim),
-    )
-
-
 def jobs(settings: Corollary21Settings) -> Jobs:
     cases = list(product(settings.activations, settings.dims, settings.sizes))
     return {
         "random": [bracket_job(*case, settings.repetitions) for case in cases],
         "greedy": [_greedy_job(*case, settings.repetitions) for case in cases],
-        "noisy": [_risk_job(*case, settings.repetitions, settings.noises) for case in cases],
+        "noisy": [risk_job(*case, settings.repetitions, settings.noises) for case in cases],
     }
 
 

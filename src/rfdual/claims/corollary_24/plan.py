@@ -5,8 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from rfdual.claims.common.design_jobs import bracket_job
-from rfdual.claims.common.risk_jobs import risk_job
+from rfdual.claims.common.design_jobs import bracket_job, risk_job
 from rfdual.protocol.claim import Claim, Correction, Jobs
 from rfdual.protocol.job import Job
 from rfdual.protocol.settings import Dim, Finite, Grid, Integer, Repetitions, Settings, Size

@@ -33,21 +33,21 @@ def _sphere_jobs(settings: Proposition04Settings, activation: str, dim: int) -> 
     work = sum(4e-5 * fits + 1e-9 * fits * m**2 + 3e-10 * m**3 for m in settings.sizes)
     ridge = Job(
         "fit",
-        "noisy_risks:ridge_risks",
+        "ridge_risks:risks_by_size",
         params | {"probes": settings.probes},
         inputs | {"sample": points_job(dim, n, settings.repetitions)},
         random=True,
         seconds=settings.repetitions * work,
         megabytes=matrices(8, n, n + settings.probes) + matrices(settings.repetitions, n, dim),
     )
-    return Job("complexity", "noisy_risks:noisy_complexities", params, inputs), ridge
+    return Job("complexity", "noisy_minimax:noisy_complexities", params, inputs), ridge
 
 
 def jobs(settings: Proposition04Settings) -> Jobs:
     deviations = sorted({1.0, *settings.deviations})
     constants = Job(
         "complexity",
-        "noisy_risks:constant_functions",
+        "noisy_minimax:constant_functions",
         {"deviations": deviations},
         seconds=0.2 * len(deviations),
         megabytes=80,
