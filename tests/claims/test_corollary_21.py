@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from claim_kit import assert_corruption_shows, assert_sound
 
-from rfdual.experiments.noisy_risk import _bump, ridge_risk
+from rfdual.complexity.ridge_risk import hard_target
+from rfdual.experiments.ridge_risks import risks_over_floor
 from rfdual.sphere.kernels import SphereKernel
 from rfdual.sphere.sampling import sample_sphere
 from rfdual.sphere.spectrum import Spectrum
@@ -28,17 +29,15 @@ def test_corruption_shows(check, group, columns, factor):
 def test_the_risk_is_that_of_a_simulation():
     spectrum, rng, n, noise = Spectrum("relu", 3), np.random.default_rng(0), 30, 0.1
     kernel, pole = SphereKernel(spectrum), np.eye(3)[:1]
-    bump = _bump(spectrum, noise**2 + spectrum.tail(n), n)
-    eigenvalues = spectrum.eigenvalues(len(bump.coefficients) - 1)
-    masses = spectrum.masses(len(eigenvalues) - 1)
-    assert np.sum(bump.coefficients[masses > 0] ** 2 / masses[masses > 0]) == pytest.approx(1)
+    penalty = (noise**2 + spectrum.tail(n)) / n
+    (peak,) = hard_target(kernel, np.ones(1), penalty)
     errors = []
     for _ in range(600):
         points = sample_sphere(n, 3, rng)
-        labels = bump(points, pole)[:, 0] + noise * rng.normal(size=n)
+        labels = hard_target(kernel, points[:, 0], penalty) + noise * rng.normal(size=n)
         fit = kernel(pole, points) @ np.linalg.solve(kernel(points) + noise**2 * np.eye(n), labels)
-        errors.append(abs(fit[0] - bump.diag(pole)[0]))
-    rows = ridge_risk(
+        errors.append(abs(fit[0] - peak))
+    rows = risks_over_floor(
         activation=spectrum.activation,
         noises=[noise],
         spectrum=spectrum.to_arrays(),
