@@ -40,7 +40,7 @@ outcome.figure()
 # In (a), both sides are divided by the bound that ignores the observations. A point at either end
 # of the diagonal would make the identity empty. Panel (b) shows what (a) is too coarse for: the
 # widest distance between any two of the four ends. Points above the dashed line are open brackets,
-# of which we can only ask that they meet.
+# which the checks below treat apart.
 #
 # Panel (c) asks whether finite models say anything about continuous ones. ReLU features on the
 # circle are put on finer and finer grids, with three observed points that stay fixed. For $p = 2$
@@ -62,7 +62,11 @@ outcome.rows("parabola", ["estimation", "approximation", "limit"])
 # %% [markdown]
 # ## The checks
 #
-# Equality is tested where both brackets are closed. A finite model cannot test the functional
+# Equality is tested wherever the search over directions is exhaustive, whether or not the brackets
+# close: at $q = \infty$, at $q = 1$ with few inputs, and at $p = q = r = 2$. Elsewhere closed
+# brackets must be equal, and open ones must meet and span a factor of at most 1.5.
+#
+# A finite model cannot test the functional
 # analysis that the theorem needs on infinite spaces, and the cell width in (c) is a criterion of
 # first-order convergence, not a proved bound.
 

@@ -53,7 +53,11 @@ outcome.rows("examples", ["estimation", "approximation"])
 # %% [markdown]
 # ## The checks
 #
-# Equality is tested where both brackets are closed; open ones only have to meet. The two checks of
+# Equality is tested wherever the search over directions is exhaustive, whether or not the brackets
+# close: at $q = \infty$, at $q = 1$ with few inputs, and at $p = q = r = 2$. Elsewhere closed
+# brackets must be equal, and open ones must meet and span a factor of at most 1.5.
+#
+# The two checks of
 # the display are counterexamples, and are expected to be violated. Finite models cannot test the
 # integrability assumptions of the theorem, which they always meet.
 

@@ -10,6 +10,8 @@ from claim_kit import (
 )
 
 from rfdual.claims.theorem_12.plan import jobs
+from rfdual.finite.problem import Problem
+from rfdual.pipeline.evaluate import evaluate
 from rfdual.protocol.check import verdict
 
 ENDS = ["lower", "upper"]
@@ -43,8 +45,18 @@ def test_corrupted_data_show(check, group, columns, factor):
 def test_open_brackets_establish_no_identity():
     results = quick_results("theorem_12")
     results["estimation"]["upper"] *= 1.2
-    results["estimation"]["closed"] = False
+    results["estimation"][["closed", "exhaustive"]] = False
     assert verdict(checks_of("theorem_12", results)) == "undecided"
+
+
+def test_a_duality_gap_fails_the_claim(monkeypatch):
+    results, costs = quick_results("theorem_12"), Problem.costs
+    monkeypatch.setattr(Problem, "costs", lambda s, g, c: costs(s, g, c) * (1 + (s.p != 2) / 100))
+    groups = jobs(preset_settings("theorem_12", "quick"))
+    results |= evaluate({side: groups[side][:1] for side in ("estimation", "approximation")}, 0)
+    checks = checks_of("theorem_12", results)
+    assert {"part_1", "part_2", "part_3"} <= {c.name for c in checks if c.status == "violated"}
+    assert verdict(checks) == "fails"
 
 
 def test_step_densities_reach_their_closed_form():

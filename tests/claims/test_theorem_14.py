@@ -1,8 +1,22 @@
 import math
 
 import pytest
-from claim_kit import assert_corruption_shows, assert_sound, checks_of, quick_results
+from claim_kit import (
+    assert_corruption_shows,
+    assert_sound,
+    checks_of,
+    preset_settings,
+    quick_results,
+)
 
+from rfdual.claims.theorem_14.plan import jobs
+from rfdual.finite.estimation import i_complexity
+from rfdual.finite.model import FiniteModel
+from rfdual.finite.problem import Problem
+from rfdual.finite.search import EXHAUSTIVE
+from rfdual.finite.vectors import norms
+from rfdual.norms import conjugate
+from rfdual.pipeline.evaluate import evaluate
 from rfdual.protocol.check import verdict
 
 ENDS = ["lower", "upper"]
@@ -17,6 +31,38 @@ def test_the_claim_holds_with_its_corrections():
 @pytest.mark.parametrize("check", [*PARTS, "brackets_meet"])
 def test_a_side_that_is_off_in_the_fourth_digit_shows(check, side):
     assert_corruption_shows("theorem_14", check, side, ENDS, 0.999)
+
+
+def test_a_theorem_with_too_high_a_penalty_fails(monkeypatch):
+    results, costs = quick_results("theorem_14"), Problem.costs
+
+    def dearer(problem, g, c):
+        extra = 0.5 * problem.eps * norms(c, conjugate(problem.r))
+        return costs(problem, g, c) + (problem.p != 2) * extra
+
+    monkeypatch.setattr(Problem, "costs", dearer)
+    groups = jobs(preset_settings("theorem_14", "quick").model_copy(update={"inner_qs": []}))
+    results |= evaluate({side: groups[side] for side in ("estimation", "approximation")}, 0)
+    checks = checks_of("theorem_14", results)
+    assert {c.name: c.status for c in checks}["brackets_meet"] == "holds"
+    assert verdict(checks) == "fails"
+
+
+def test_a_wide_open_bracket_leaves_the_claim_undecided():
+    results = quick_results("theorem_14")
+    rows = results["approximation"]
+    searched = rows.index[~rows["exhaustive"]][0]
+    rows.loc[searched, ["upper", "closed"]] = 1.6 * rows.loc[searched, "upper"], False
+    checks = checks_of("theorem_14", results)
+    assert [c.name for c in checks if c.status != c.expected] == ["brackets_narrow"]
+    assert verdict(checks) == "undecided"
+
+
+@pytest.mark.parametrize("q", [1, math.inf])
+def test_a_search_that_runs_out_of_programs_is_not_exhaustive(q):
+    model = FiniteModel([[1, 2, 0], [0, 1, 3], [2, 1, 1]], nu=[1, 0, 0])
+    assert i_complexity(model, 1.5, q).method in EXHAUSTIVE
+    assert i_complexity(model, 1.5, q, max_programs=0).method not in EXHAUSTIVE
 
 
 def test_a_witness_that_proves_less_shows():

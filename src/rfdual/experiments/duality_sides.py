@@ -14,6 +14,7 @@ from rfdual.finite.estimation import i_complexity
 from rfdual.finite.model import FiniteModel, Space
 from rfdual.finite.recheck import recheck
 from rfdual.finite.results import Certified
+from rfdual.finite.search import EXHAUSTIVE
 from rfdual.norms import conjugate, weighted_norm, weighted_norms
 
 Cases = Mapping[str, Sequence[Sequence[Any]]]
@@ -65,6 +66,7 @@ def _tabulate(side: Callable[..., Certified[Any]], sample: Arrays, cases: Cases)
                     "lower": found.lower,
                     "upper": found.upper,
                     "closed": found.closed,
+                    "exhaustive": found.method in EXHAUSTIVE,
                     "rechecked": recheck(model, found.witness, p, q, r, eps) if own else math.nan,
                     "trivial": _trivial(model, p, q),
                 }

@@ -24,6 +24,8 @@ STARTS_OF_EACH_KIND = 8
 # (ascents kept, steps for each): all starts take a few steps, and the best ones go on.
 ASCENT_ROUNDS = ((None, 2), (8, 6), (3, 200))
 SETTLED = 1e-9
+EXHAUSTIVE = ("every input", "every sign pattern", "eigenproblem")
+"""The methods that value every extreme direction, so that only a duality gap leaves them open."""
 
 Witness = TypeVar("Witness")
 
@@ -33,7 +35,8 @@ def supremum(side: Side, rng: np.random.Generator) -> tuple[float, str]:
     problem = side.problem
     targets, q = problem.targets, problem.q
     if math.isinf(q):
-        return _largest(side, targets, lambda row: _axis(len(targets), row)), "every input"
+        bound = _largest(side, targets, lambda row: _axis(len(targets), row))
+        return bound, _enumerated(side, "every input")
     if side.is_hilbert and q == 2:
         bound, w = side.relaxation.worst_direction(targets)
         side.evaluate(w)
@@ -49,7 +52,7 @@ def supremum(side: Side, rng: np.random.Generator) -> tuple[float, str]:
         signed <= MAX_SIGNED_INPUTS and 2 ** (signed - 1) * max(targets.shape) <= MAX_SIGNED_ENTRIES
     )
     if few and q == 1:
-        return _over_signs(side, envelope, live), "every sign pattern"
+        return _over_signs(side, envelope, live), _enumerated(side, "every sign pattern")
 
     found["ellipsoid"], start = _ellipsoid(side, envelope)
     found["linear recovery"] = _linear_recovery(side)
@@ -77,6 +80,10 @@ def certified(
     lower = min(lower, upper) if lower <= upper * (1 + CLOSED_WIDTH) + 100 * slack else lower
     ends = max(lower - slack, 0.0) * scale, (upper + slack) * scale
     return Certified(*ends, witness, method, bool(closed))
+
+
+def _enumerated(side: Side, method: str) -> str:
+    return f"{method}, out of programs" if side.exhausted else method
 
 
 def _axis(size: int, index: int) -> Array:

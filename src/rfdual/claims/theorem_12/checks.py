@@ -44,6 +44,7 @@ def check(results: Results) -> list[Check]:
         *_refinement(circle),
         *_remark_13(models, parabola),
         pairs.sides_meet(everything),
+        pairs.sides_near(everything),
         pairs.witnesses_hold(everything),
     ]
 

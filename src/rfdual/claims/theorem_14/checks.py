@@ -47,6 +47,7 @@ def check(results: Results) -> list[Check]:
     return [
         *parts,
         pairs.sides_meet(models),
+        pairs.sides_near(models),
         pairs.witnesses_hold(models),
         _form(
             "corrected_form",
