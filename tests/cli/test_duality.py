@@ -135,3 +135,10 @@ def test_a_missing_file_is_named(duality, tmp_path):
 def test_bad_options_are_refused(duality, options, message):
     status, out, err = duality(REFERENCE, options)
     assert status != 0 and out == "" and message in err
+
+
+def test_a_value_at_the_rounding_level_is_not_called_closed(duality):
+    phi = [[1e7, 1e-6, 0], [1e7, 0, 1e-6], [1e7, -1e-6, 3e-6], [1e7, 2e-6, 1e-6]]
+    status, out, _ = duality(json.dumps({"phi": phi, "nu": [1, 0, 0, 0]}), "--p 1.5 --q 1.5")
+    assert not status and "rounding level of phi" in out and "closed" not in out
+    assert "closed to 1e-6" in duality(REFERENCE)[1]

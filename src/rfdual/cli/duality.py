@@ -11,7 +11,7 @@ from rfdual.finite.approximation import approximation_error
 from rfdual.finite.estimation import i_complexity
 from rfdual.finite.model import FiniteModel, Space
 from rfdual.finite.recheck import recheck
-from rfdual.finite.results import Certified
+from rfdual.finite.results import CLOSED_WIDTH, Certified
 from rfdual.readers.model import read_model
 
 SIDES: dict[str, Callable[..., Certified[Any]]] = {
@@ -70,6 +70,12 @@ def _overlap(sides: dict[str, Certified[Any]]) -> bool:
     return max(side.lower for side in sides.values()) <= min(side.upper for side in sides.values())
 
 
+def _state(side: Certified[Any]) -> str:
+    if side.relative_width <= CLOSED_WIDTH:
+        return "closed"
+    return "at rounding" if side.closed else "open"
+
+
 def _report(model: FiniteModel, setting: dict[str, Any], sides: dict[str, Certified[Any]]) -> str:
     (inputs, atoms), observed = model.phi.shape, int((model.nu > 0).sum())
     values = (f"{k} = {v if isinstance(v, str) else format(v, 'g')}" for k, v in setting.items())
@@ -77,7 +83,7 @@ def _report(model: FiniteModel, setting: dict[str, Any], sides: dict[str, Certif
         (
             name,
             *outwards(side.lower, side.upper, DIGITS),
-            "closed" if side.closed else "open",
+            _state(side),
             side.method,
         )
         for name, side in sides.items()
@@ -91,8 +97,11 @@ def _report(model: FiniteModel, setting: dict[str, Any], sides: dict[str, Certif
     ]
     if not _overlap(sides):
         lines.append("The brackets do NOT overlap, though the duality says that they must.")
-    elif all(side.closed for side in sides.values()):
+    elif all(side.relative_width <= CLOSED_WIDTH for side in sides.values()):
         lines.append("Both brackets are closed to 1e-6, and the two sides agree.")
+    elif all(side.closed for side in sides.values()):
+        lines.append("The two sides overlap. The value is at the rounding level of phi,")
+        lines.append("so the brackets are wider than 1e-6 relative and cannot be narrowed.")
     else:
         lines.append("The two sides overlap. An open bracket is a range, not a value:")
         lines.append("its lower end is the best witness found, and its upper end a proved bound.")
