@@ -71,3 +71,9 @@ def test_bad_input_is_named():
         lq_suprema([[np.nan, 1.0]], signs, 2)
     with pytest.raises(ValueError, match="steeper"):
         barron_suprema("relu", np.eye(2), signs, lipschitz=0.1, rng=rng)
+
+
+@pytest.mark.parametrize("rho", [[np.nan, np.nan], [1.5, -0.5], [0, 0], [1, 1], [1], [[0.5, 0.5]]])
+def test_weights_that_are_no_probabilities_are_refused(rho):
+    with pytest.raises(ValueError, match="rho"):
+        lq_suprema(np.eye(2), np.ones((1, 2)), 2, rho)

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rfdual.complexity.neuron_search import ascend_neurons
+from rfdual.finite.model import probability_weights
 from rfdual.norms import Array, weighted_norms
 from rfdual.sphere.activations import Activation, get_activation
 from rfdual.sphere.sampling import sample_sphere
@@ -36,13 +37,14 @@ def sign_patterns(n: int, draws: int, rng: np.random.Generator) -> Array:
 def lq_suprema(phi: ArrayLike, signs: Array, q: float, rho: ArrayLike | None = None) -> Array:
     """The exact supremum over the conjugate F_q' ball for each row of ``signs``.
 
-    ``phi`` is (inputs, n), the features at the n weights; ``rho`` weighs the inputs.
+    ``phi`` is (inputs, n), the features at the n weights; ``rho`` holds the inputs' probabilities.
     """
     features = _finite_matrix(phi, "phi")
     if not q >= 1:
         raise ValueError(f"q must be at least 1, got {q}")
     _check_signs(signs, features.shape[1])
-    return weighted_norms(signs @ features.T, q, rho) / features.shape[1]
+    weights = probability_weights("rho", rho, len(features), "row")
+    return weighted_norms(signs @ features.T, q, weights) / features.shape[1]
 
 
 def barron_suprema(

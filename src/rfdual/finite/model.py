@@ -38,9 +38,9 @@ class FiniteModel:
     ) -> None:
         self.phi = finite_array("phi", phi, 2)
         inputs, atoms = self.phi.shape
-        self.rho = _probabilities("rho", rho, inputs, "row")
-        self.pi = _probabilities("pi", pi, atoms, "column")
-        self.nu = _probabilities("nu", nu, inputs, "row")
+        self.rho = probability_weights("rho", rho, inputs, "row")
+        self.pi = probability_weights("pi", pi, atoms, "column")
+        self.nu = probability_weights("nu", nu, inputs, "row")
 
     @classmethod
     def from_activation(
@@ -137,7 +137,8 @@ def finite_array(name: str, values: ArrayLike, ndim: int) -> Array:
     return array
 
 
-def _probabilities(name: str, values: ArrayLike | None, size: int, per: str) -> Array:
+def probability_weights(name: str, values: ArrayLike | None, size: int, per: str) -> Array:
+    """``size`` validated weights that sum to 1; uniform if ``values`` is None."""
     weights = finite_array(name, np.full(size, 1 / size) if values is None else values, 1)
     if len(weights) != size:
         raise ValueError(f"{name} needs one weight per {per} of phi: {size}, not {len(weights)}")
