@@ -98,7 +98,7 @@ CLAIM = Claim(
         ),
         Correction(
             where="Lemma 17, part 2",
-            printed=r"$R_\infty \le L R^2$.",
+            printed=r"Our copy has $R_\infty \le L R^2$, which may have lost an implicit constant.",
             corrected=r"$R_\infty \le 2 L R^2$; the constant must be greater than 1.",
             evidence="The ball holds each function's negative, so the supremum is of an absolute "
             "value, where contraction costs a factor 2. The absolute value as activation, at "
