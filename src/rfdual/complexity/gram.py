@@ -6,6 +6,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
+from rfdual.complexity.conditioning import lost_roundings
 from rfdual.norms import Array
 
 Kernel = Callable[..., Array]
@@ -70,11 +71,32 @@ def diagonal(kernel: Kernel, points: Array) -> Array:
     """k(x, x) for each row."""
     if hasattr(kernel, "diag"):
         return np.array(kernel.diag(points), dtype=float)
+    return _cross_diagonal(kernel, points)
+
+
+def _cross_diagonal(kernel: Kernel, points: Array) -> Array:
     blocks = np.split(points, range(_DIAGONAL_BLOCK, len(points), _DIAGONAL_BLOCK))
     return np.concatenate([np.diag(cross_matrix(kernel, block, block)) for block in blocks])
 
 
-def entry_error(kernel: Kernel, points: Array, stated: float | None = None) -> float:
+def refuse_white_noise(kernel: Kernel, points: Array, error: float) -> None:
+    """A term that only ``diag`` sees is no function of two inputs, so it has no RKHS."""
+    if not hasattr(kernel, "diag") or hasattr(kernel, "error"):
+        return
+    stated = diagonal(kernel, points)
+    with np.errstate(all="ignore"):  # a Bessel function of high order overflows at distance 0
+        gap = np.abs(stated - _cross_diagonal(kernel, points))
+    if (np.isfinite(gap) & (gap > 2 * error * np.abs(stated))).any():
+        raise ValueError(
+            "kernel.diag(X) differs from the diagonal of kernel(X, X), as with a WhiteKernel: "
+            "leave the noise term out and allow for noise with eps. If the difference is an "
+            "error of computation, state it in kernel_error"
+        )
+
+
+def entry_error(
+    kernel: Kernel, points: Array, stated: float | None = None, queries: Array | None = None
+) -> float:
     """A bound on the error of k(x, y) relative to sqrt(k(x, x) k(y, y)).
 
     It is the kernel's own error plus an allowance for the backward error of LAPACK.
@@ -87,5 +109,6 @@ def entry_error(kernel: Kernel, points: Array, stated: float | None = None) -> f
     else:
         kind = np.asarray(kernel(points[:1], points[:1])).dtype
         unit = float(np.finfo(kind).eps) if kind.kind == "f" else ROUNDING
-        stated = (16 + points.shape[1]) * max(unit, ROUNDING)
+        lost = lost_roundings(kernel, points, points if queries is None else queries)
+        stated = lost * max(unit, ROUNDING)
     return stated + 8 * ROUNDING

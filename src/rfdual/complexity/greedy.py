@@ -3,7 +3,14 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from rfdual.complexity.gram import Kernel, as_points, cross_matrix, diagonal, entry_error
+from rfdual.complexity.gram import (
+    Kernel,
+    as_points,
+    cross_matrix,
+    diagonal,
+    entry_error,
+    refuse_white_noise,
+)
 from rfdual.complexity.posterior import Posterior
 from rfdual.norms import Array
 
@@ -25,6 +32,7 @@ def greedy_points(
     candidates = as_points(candidates, "candidates")
     if not (isinstance(count, int | np.integer) and 0 <= count <= len(candidates)):
         raise ValueError(f"count must be an integer from 0 to {len(candidates)}, got {count}")
+    refuse_white_noise(kernel, candidates, entry_error(kernel, candidates))
     known = np.empty((0, len(candidates)))
     if points is not None:
         posterior = Posterior(kernel, as_points(points, "points", candidates.shape[1]))

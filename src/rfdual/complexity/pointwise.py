@@ -24,11 +24,13 @@ def pointwise_complexity(
 
     Args:
         kernel: ``kernel(X, Y)`` returns the matrix of values; scikit-learn's kernels do.
+            A ``WhiteKernel`` term is refused: noise belongs in ``eps``.
         points: (n, dim) observed inputs. Repeats are allowed.
         queries: (q, dim) inputs x. Memory does not grow with q.
         eps: The fitting tolerance.
         kernel_error: A bound on the error of k(x, y) relative to sqrt(k(x, x) k(y, y)). The
-            default is what the kernel states in ``.error``, or else 16 + dim roundings.
+            default is what the kernel states in ``.error``, or else 16 + dim roundings and
+            what the parameters of a scikit-learn kernel add to them.
         progress: Called with a stage's name and the fraction done.
 
     Returns:
@@ -39,7 +41,7 @@ def pointwise_complexity(
     if not isinstance(kernel, SphereKernel):
         points = as_points(points, "points")
         queries = as_points(queries, "queries", points.shape[1])
-        return Posterior(kernel, points, kernel_error).bounds(queries, eps, progress)
+        return Posterior(kernel, points, kernel_error, queries).bounds(queries, eps, progress)
     points = unit_points(points, "points", kernel.spectrum.dim)
     queries = unit_points(queries, "queries", kernel.spectrum.dim)
     return SphereDesign(kernel, points, kernel_error).bounds(queries, eps, progress)

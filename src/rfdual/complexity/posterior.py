@@ -21,6 +21,7 @@ from rfdual.complexity.gram import (
     distinct_rows,
     entry_error,
     gram_matrix,
+    refuse_white_noise,
     silent,
 )
 from rfdual.norms import Array
@@ -47,9 +48,16 @@ class Posterior:
     """The Gram matrix of some points, factored once for every query and every eps.
 
     Repeated points are merged into one with a weight, so they do not make it singular.
+    ``queries`` only tell the default ``kernel_error`` of a periodic kernel how far they reach.
     """
 
-    def __init__(self, kernel: Kernel, points: Array, kernel_error: float | None = None) -> None:
+    def __init__(
+        self,
+        kernel: Kernel,
+        points: Array,
+        kernel_error: float | None = None,
+        queries: Array | None = None,
+    ) -> None:
         self.kernel = kernel
         self.size = len(points)
         self.points, counts = distinct_rows(points)
@@ -57,7 +65,9 @@ class Posterior:
         root = np.sqrt(counts)
         gram *= root
         gram *= root[:, None]
-        self.relative_slack = (self.size + 1) * entry_error(kernel, self.points, kernel_error)
+        error = entry_error(kernel, self.points, kernel_error, queries)
+        refuse_white_noise(kernel, self.points, error)
+        self.relative_slack = (self.size + 1) * error
         self.slack = max(self.relative_slack * float(np.trace(gram)) / self.size, 1e-100)
         if np.abs(gram - gram.T).max() > 2 * self.slack:
             raise ValueError(_NOT_POSITIVE)

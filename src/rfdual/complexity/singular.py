@@ -89,7 +89,8 @@ def unresolved_floor(posterior: Posterior, candidates: Array) -> float:
     known = (coordinates / np.sqrt(posterior.eigenvalues[lost:] - posterior.slack)).T
     order = greedy_order(kernel, candidates, count, known)
     covariance = kernel(candidates[order]) - known[:, order].T @ known[:, order]
-    # The same slack on the points leaves this much for the probes: see the methods page.
+    # With that slack on the points, m probes need m times it (see the methods page). Twice as
+    # much also covers the rounding of the covariance and of its eigenvalues.
     margin = 2 * count * posterior.slack
     sizes = np.unique(np.geomspace(lost + 1, count, 8).round().astype(int))
     variance = max(np.linalg.eigvalsh(covariance[:m, :m])[: m - lost].sum() / m for m in sizes)
