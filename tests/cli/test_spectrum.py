@@ -58,3 +58,10 @@ def test_bad_input_is_named(capsys, words, named):
         code = stop.code
     printed = capsys.readouterr()
     assert code == 2 and named in printed.err.splitlines()[-1] and not printed.out
+
+
+def test_json_owns_up_to_underflow_too(capsys):
+    result = run_json(capsys, "spectrum", "--activation", "gelu", "--dim", "3", "--tail", "1e5")
+    assert result["tails"] == {"100000": 0.0}
+    assert "shown as 0" in result["notes"][0]
+    assert run_json(capsys, *RELU, "--tail", "50")["notes"] == []

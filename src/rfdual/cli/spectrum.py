@@ -77,10 +77,18 @@ def run(args: argparse.Namespace) -> None:
         ],
         "tails": {m: spectrum.tail(m) for m in args.tail},
     }
+    result["notes"] = _notes(result)
     if args.json:
         print_json(result)
     else:
         print(_describe(result))
+
+
+def _notes(result: dict[str, Any]) -> list[str]:
+    lost = any(level["mass"] and not level["eigenvalue"] for level in result["levels"])
+    if lost or 0 in result["tails"].values():
+        return ["A value below about 1e-300 is shown as 0. No tail is exactly 0."]
+    return []
 
 
 def _short(number: int) -> str:
@@ -107,7 +115,4 @@ def _describe(result: dict[str, Any]) -> str:
             for m, tail in tails.items()
         ]
         parts.append(_table(["m", "tail(m)", "sqrt(tail)", "sqrt(tail/trace)"], rows))
-    lost = any(level["mass"] and not level["eigenvalue"] for level in result["levels"])
-    if lost or 0 in tails.values():
-        parts.append("A value below about 1e-300 is shown as 0. No tail is exactly 0.")
-    return "\n\n".join(parts)
+    return "\n\n".join(parts + result["notes"])
