@@ -45,6 +45,12 @@ outcome.rows("greedy", ["attained", "upper", "floor"])
 outcome.rows("noisy", ["risk", "two_point", "bound"])
 
 # %% [markdown]
+# **The slack in part 2.** The noises lie on both sides of $\sqrt{\kappa}$, so both branches of the
+# minimum are tested. The bound keeps the noiseless rate, whereas noise slows the true one. So it
+# comes closest in high dimension, at small $n$ and with noise near $\sqrt{\kappa}$, and falls far
+# short in low dimension. The margins below give the least room; a slip in the constant that is
+# smaller than that would pass.
+#
 # **What this cannot show.** The statement covers all designs, kernels and estimators, and we try a
 # few of each. For a very smooth kernel in low dimension the error can fall below what the
 # arithmetic resolves; the check is then undecided.

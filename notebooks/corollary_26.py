@@ -28,7 +28,7 @@
 
 # %% tags=["parameters"]
 source = "../results"  # a results folder
-changes = {}  # settings to recompute with, such as {"activations": ["silu"], "noise": 1.0}
+changes = {}  # settings to recompute with, such as {"activations": ["softplus"], "noise": 1.0}
 
 # %%
 from rfdual.report.outcome import load_outcome
@@ -48,9 +48,12 @@ outcome.figure()
 outcome.rows("laws", ["law", "limit"])
 
 # %% [markdown]
-# In (e), the worst-case error at a fixed $n$ stays small in every dimension. Part of the reason is
-# scale: on the unit sphere $x \cdot v$ is of order $1/\sqrt{d}$, so a smooth activation is nearly
-# affine in high dimension. For GELU the trivial bound itself falls, and can be the better one.
+# Panel (e) shows the worst-case error at a fixed $n$ relative to $\sqrt{\kappa}$, the error of
+# predicting 0. On the unit sphere $x \cdot v$ is of order $1/\sqrt{d}$, so a smooth activation is
+# nearly affine in high dimension, and $n < d$ points leave its linear level unlearnt. That level is
+# almost all of GELU's kernel, so its error then equals the trivial one, and is small in absolute
+# terms only because $\kappa$ is. The sigmoid's stays low because the constant carries most of its
+# $\kappa$. The corollary bounds the absolute error, and so promises less than it may seem to.
 #
 # In (f), the explicit bound beats the trivial one only at large $n$. The computed guarantee follows
 # its slope while the worst dimension is below 1000, and then falls faster.
@@ -74,6 +77,9 @@ outcome.rows("samples", ["log10_necessary", "log10_sufficient"])
 
 # %% [markdown]
 # ## The checks
+#
+# The checks of (e) and (f) count only cases whose bound is below the trivial one, since the others
+# cannot fail. With no such case, a check is undecided.
 #
 # Eq. 38 is tested on a computed guarantee, which rests on the probabilistic links of Theorem 22;
 # that claim tests them on fitted estimators. Nothing here shows that an estimator is as slow as

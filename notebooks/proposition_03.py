@@ -62,6 +62,10 @@ outcome.rows("simplex", ["lower", "upper", "exact"])
 # The equality in (a) is for the largest error over the probes. On the whole sphere we can say only
 # that the same error stays below the proved upper end. The polytopes have a single observation, and
 # a few balls cannot stand for all Banach spaces.
+#
+# Both checks on Hilbert balls have a relative tolerance only, and the measured error enters with
+# its rounding. For a smooth kernel in low dimension $I$ soon falls below what doubles resolve, and
+# they are then undecided.
 
 # %%
 outcome.checks()

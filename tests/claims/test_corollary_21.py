@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from claim_kit import assert_corruption_shows, assert_sound
+from claim_kit import assert_corruption_shows, assert_sound, quick_results
 
 from rfdual.complexity.ridge_risk import hard_target
 from rfdual.experiments.ridge_risks import risks_over_floor
@@ -45,3 +45,8 @@ def test_the_risk_is_that_of_a_simulation():
         rng=rng,
     )
     assert rows["risk"].mean() == pytest.approx(np.mean(errors), rel=0.08)
+
+
+def test_part_2_meets_both_branches_of_its_minimum():
+    rows = quick_results("corollary_21")["noisy"]
+    assert set(rows["noise"] > rows["trivial"]) == {False, True}

@@ -1,5 +1,5 @@
 import pytest
-from claim_kit import assert_corruption_shows, assert_sound
+from claim_kit import assert_corruption_shows, assert_sound, quick_results
 
 
 def test_the_claim_holds():
@@ -18,3 +18,8 @@ def test_the_claim_holds():
 )
 def test_corruption_shows(check, group, columns, factor):
     assert_corruption_shows("corollary_24", check, group, columns, factor)
+
+
+def test_part_2_meets_both_branches_of_its_minimum():
+    rows = quick_results("corollary_24")["noisy"]
+    assert set(rows["noise"] > 1) == {False, True}

@@ -1,5 +1,14 @@
 import pytest
-from claim_kit import assert_corruption_shows, assert_sound
+from claim_kit import (
+    assert_corruption_shows,
+    assert_sound,
+    checks_of,
+    preset_settings,
+    quick_results,
+)
+
+from rfdual.claims.proposition_03.plan import jobs
+from rfdual.pipeline.evaluate import evaluate
 
 
 def test_the_verdict():
@@ -20,3 +29,13 @@ def test_the_verdict():
 )
 def test_each_check_can_turn(check, group, columns, factor):
     assert_corruption_shows("proposition_03", check, group, columns, factor)
+
+
+def test_an_error_below_rounding_is_undecided():
+    changes = {"activations": ["gelu"], "sizes": [150], "probes": 20, "repetitions": 1}
+    settings = preset_settings("proposition_03", "quick").model_copy(update=changes)
+    smooth = evaluate({"hilbert": jobs(settings)["hilbert"]}, seed=0)
+    checks = checks_of("proposition_03", quick_results("proposition_03") | smooth)
+    status = {c.name: c.status for c in checks}
+    assert status["interpolant_attains"] == "undecided"
+    assert "violated" not in status.values()

@@ -69,7 +69,11 @@ def measure_errors(
     fits: Arrays,
     rng: np.random.Generator,
 ) -> pd.DataFrame:
-    """Each link of Theorem 22, and the uniform error that they bound."""
+    """Each link of Theorem 22, and the uniform error that they bound.
+
+    ``ball_error`` is an error that some function of the ball has on this target, and
+    ``top_eigenvalue`` bounds link 2 without data. Bounds above these test nothing.
+    """
     levels = Spectrum.from_arrays(activation, spectrum)
     kernel, root, n = SphereKernel(levels), math.sqrt(levels.trace), data["labels"].shape[1]
     bounds = {
@@ -77,6 +81,7 @@ def measure_errors(
         "covariance_bound": covariance_level(n, delta, root),
         "explicit_bound": uniform_error_bound(levels, n, noise, delta),
         "trivial": 2 * root,
+        "top_eigenvalue": levels.eigenvalue(1),
     }
     rows = []
     for repetition, (centres, target) in enumerate(
@@ -91,6 +96,7 @@ def measure_errors(
         measured = {
             "repetition": repetition,
             "norm": math.sqrt(fit @ gram @ fit),
+            "ball_error": root + np.abs(gram @ target).max(),
             "training_error": training,
             "covariance_lower": gap.lower,
             "covariance_upper": gap.upper,

@@ -6,6 +6,7 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
+from rfdual.complexity.gram import entry_error
 from rfdual.complexity.pointwise import pointwise_complexity
 from rfdual.complexity.uniform import uniform_complexity
 from rfdual.complexity.worst_targets import linear_errors, orthonormal_values, worst_pair_gap
@@ -54,7 +55,10 @@ def interpolation_errors(
     complexity: Arrays,
     rng: np.random.Generator,
 ) -> pd.DataFrame:
-    """The minimum-norm interpolant's largest error on the probes, for two targets of norm 1."""
+    """The minimum-norm interpolant's largest error on the probes, for two targets of norm 1.
+
+    The targets come from a rounded Gram matrix, which leaves a squared error in doubt by ``slack``.
+    """
     kernel = SphereKernel(Spectrum.from_arrays(activation, spectrum))
     rows = []
     for repetition, size in np.ndindex(complexity["ends"].shape[:2]):
@@ -68,6 +72,7 @@ def interpolation_errors(
             "random_target": rng.normal(size=errors.shape[1]),
         }
         row = {"repetition": repetition, "n": n, "trivial": math.sqrt(kernel.spectrum.trace)}
+        row["slack"] = (n + 1) * entry_error(kernel, points) * kernel.spectrum.trace
         for name, u in targets.items():
             row[name] = np.abs(predict(seen @ u) - unseen @ u).max() / np.linalg.norm(u)
         ends = complexity["ends"][repetition, size]

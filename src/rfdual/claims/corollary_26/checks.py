@@ -134,20 +134,23 @@ def _samples(samples: pd.DataFrame) -> list[Check]:
 
 def check(results: Results) -> list[Check]:
     derivatives, constants, designs, guarantees = _with_bounds(results).values()
+    # A bound above the trivial one cannot fail, so such cases are not counted.
+    designs, guarantees = (rows[rows["bound"] < rows["trivial"]] for rows in (designs, guarantees))
     return [
         *_assumption(derivatives),
         *_tails(constants),
         at_most(
             "worst_case",
             r"From the sampled points, the minimax uniform error is at most $2(3A^2)^{1/4} "
-            r"\sqrt{e} + e$ in every dimension, where $e$ is the minimax $L^2$ error.",
+            r"\sqrt{e} + e$, with $e$ the minimax $L^2$ error, wherever that is below "
+            r"$\sqrt{\kappa}$.",
             Ends(designs["lower"], designs["upper"]),
             Ends(designs["bound_lower"], designs["bound"]),
         ),
         at_most(
             "rate",
             r"Eq. 38: the guaranteed error of least squares on the ball is at most an explicit "
-            r"$O(n^{-1/8})$ that is free of $d$.",
+            r"$O(n^{-1/8})$ that is free of $d$, wherever that is below $2\sqrt{\kappa}$.",
             Ends(guarantees["lower"], guarantees["upper"]),
             guarantees["bound"],
         ),

@@ -60,6 +60,11 @@ def _roots(ax: Axes, table: pd.DataFrame) -> None:
     finish(ax, title, DIMENSION, r"an attained $m\,\Lambda(m)$", "xy", loc="upper left")
 
 
+def _relative(rows: pd.DataFrame, roots: pd.Series) -> pd.DataFrame:
+    unit = rows["dim"].map(roots)
+    return rows.assign(**{q: rows[q] / unit for q in ("mean", "ci_low", "ci_high", "min", "max")})
+
+
 def _designs(ax: Axes, table: pd.DataFrame) -> None:
     rows = select(table, "designs", "lower")
     n = rows["n"].max()
@@ -68,12 +73,14 @@ def _designs(ax: Axes, table: pd.DataFrame) -> None:
             select(table, "designs", q, activation=name, n=n)
             for q in ("lower", "upper", "bound", "trivial")
         )
-        band(ax, lower, upper, "dim", series, NAMES[name])
-        curve(ax, bound, "dim", "bound", series)
-        curve(ax, trivial, "dim", "trivial", color=series_style(series)["color"])
-    key = [("bound", "bound from the $L^2$ error"), ("trivial", r"trivial $\sqrt{\kappa}$")]
+        roots = trivial.set_index("dim")["mean"]
+        band(ax, _relative(lower, roots), _relative(upper, roots), "dim", series, NAMES[name])
+        curve(ax, _relative(bound, roots), "dim", "bound", series)
+    ax.axhline(1, color=GREY, linestyle=":")
+    key = [("bound", "bound from the $L^2$ error"), ("trivial", "trivial")]
     title = f"(e) The worst case at $n$ = {n:g}"
-    finish(ax, title, DIMENSION, "minimax uniform error", "xy", key, loc="lower left", ncols=2)
+    ylabel = r"minimax uniform error / $\sqrt{\kappa}$"
+    finish(ax, title, DIMENSION, ylabel, "xy", key, loc="lower left", ncols=2)
     _room_for_legend(ax)
 
 

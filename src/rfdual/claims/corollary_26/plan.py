@@ -99,8 +99,8 @@ CLAIM = Claim(
     "(c) That peak against d, over the square of A. "
     "(d) With the root of the tail, the product grows with d. (e) The "
     "minimax uniform error from a fixed number of random points, as a bracket over the whole "
-    "sphere. (f) The guaranteed error of least squares on the ball, in the worst dimension up to "
-    "1000, against the explicit form of eq. 38.",
+    "sphere, relative to that of the zero estimator. (f) The guaranteed error of least squares on "
+    "the ball, in the worst dimension up to 1000, against the explicit form of eq. 38.",
     settings=Corollary26Settings,
     jobs=jobs,
     corrections=(

@@ -37,21 +37,22 @@ def check(results: Results) -> list[Check]:
     simplex, drawn = _ratios(results)
     both = pd.concat([simplex, drawn])
     ratio, bound = Ends(both["lower"], both["upper"]), Ends(inexact["lower"], inexact["upper"])
+    square, slack = hilbert["worst_target"] ** 2, hilbert["slack"]
+    error = Ends((square - slack).clip(lower=0) ** 0.5, (square + slack) ** 0.5)
     return [
         equal(
             "interpolant_attains",
             "In an RKHS, the minimum-norm interpolant's error on its worst target is $I$.",
-            hilbert["worst_target"],
+            error,
             Ends(hilbert["lower"], hilbert["upper"]),
             rtol=SOLVER,
-            atol=SOLVER * hilbert["trivial"],
         ),
         at_most(
             "within_whole_sphere_bound",
             "That error stays below the proved upper end of $I$ on the whole sphere.",
-            hilbert["worst_target"],
+            error,
             hilbert["sphere_upper"],
-            atol=SOLVER * hilbert["trivial"],
+            rtol=SOLVER,
         ),
         at_least(
             "lower_bound",

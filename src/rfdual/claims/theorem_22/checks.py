@@ -9,7 +9,7 @@ from rfdual.protocol.check import Check
 _FIT = [
     *("error_lower", "error_upper", "ridge_error", "computed_bound", "explicit_bound", "trivial"),
     *("training_error", "training_bound", "covariance_lower", "covariance_upper"),
-    *("covariance_bound", "norm"),
+    *("covariance_bound", "top_eigenvalue", "ball_error", "norm"),
 ]
 _PROJECTION = ["residual", "residual_printed", "tail", "norm", "count"]
 
@@ -35,23 +35,27 @@ def tabulate(results: Results) -> pd.DataFrame:
 
 def check(results: Results) -> list[Check]:
     fits, pointwise, slopes = results["fits"], results["pointwise"], _far_slopes(results["rate"])
-    delta, error = fits["delta"].max(), Ends(fits["error_lower"], fits["error_upper"])
+    delta = fits["delta"].max()
+    # A case counts only if it could fail. That is settled before the noise or the fit is seen.
+    sample = fits[fits["training_bound"] < fits["trivial"] / 2]
+    covariance = fits[fits["covariance_bound"] < fits["top_eigenvalue"]]
+    uniform = fits[fits["explicit_bound"] < fits["ball_error"]]
     return [
         at_most("in_ball", "The fit lies in the unit ball.", fits["norm"], 1.0, rtol=1e-6),
         usually_at_most(
             "training_error",
-            r"Link 1: the squared error on the sample is at most "
+            r"Link 1: the root mean square error on the sample is at most the root of "
             r"$2\varsigma\sqrt{\kappa/n}\,(1 + \sqrt{2\log(1/\delta)})$.",
-            fits["training_error"],
-            fits["training_bound"],
+            sample["training_error"],
+            sample["training_bound"],
             failure_probability=delta,
         ),
         usually_at_most(
             "covariance",
             r"Link 2: on the whole ball, the squared $L^2$ norm is at most twice the empirical one "
-            r"plus $10\kappa\log(n/\delta)/n$.",
-            Ends(fits["covariance_lower"], fits["covariance_upper"]),
-            fits["covariance_bound"],
+            r"plus $10\kappa\log(n/\delta)/n$, where that is below the top eigenvalue.",
+            Ends(covariance["covariance_lower"], covariance["covariance_upper"]),
+            covariance["covariance_bound"],
             failure_probability=delta,
         ),
         at_most(
@@ -63,16 +67,17 @@ def check(results: Results) -> list[Check]:
         ),
         usually_at_most(
             "uniform_error",
-            "The uniform error is at most the explicit bound that the three links give.",
-            error,
-            fits["explicit_bound"],
+            "The uniform error is at most the explicit bound that the three links give, where "
+            "some function of the ball would exceed it.",
+            Ends(uniform["error_lower"], uniform["error_upper"]),
+            uniform["explicit_bound"],
             failure_probability=2 * delta,
         ),
         at_most(
             "equation_9",
             "The uniform error is at most the upper end of twice the I-complexity at half the "
             "error on the sample.",
-            error,
+            Ends(fits["error_lower"], fits["error_upper"]),
             fits["computed_bound"],
         ),
         equal(

@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from rfdual.claims.common.kernel_cases import LEGEND_BELOW, in_units, kernel_cases, trivial_value
-from rfdual.claims.common.plots import GREY, band, curve, finish, panels, select
+from rfdual.claims.common.plots import GREY, band, curve, finish, panels, select, series_style
 
 _SIZE = "sample size $n$"
 
@@ -20,6 +20,10 @@ def draw(table: pd.DataFrame) -> Figure:
     return figure
 
 
+def _trivial(ax: Axes, rows: pd.DataFrame, series: int) -> None:
+    curve(ax, rows, "n", "trivial", series, color=series_style(series)["color"])
+
+
 def _error(ax: Axes, table: pd.DataFrame) -> None:
     for series, label, rows in kernel_cases(table, "fits"):
         rows = in_units(rows)
@@ -29,11 +33,20 @@ def _error(ax: Axes, table: pd.DataFrame) -> None:
         curve(ax, ridge, "n", "other", series, linestyle="", marker="x", markersize=7)
         curve(ax, select(rows, "fits", "computed_bound"), "n", "other", series)
         curve(ax, select(rows, "fits", "explicit_bound"), "n", "bound", series)
+        _trivial(ax, select(rows, "fits", "ball_error"), series)
     ax.plot([], [], "x", color=GREY, markersize=7, label="ridge regression")
-    ax.axhline(1, color=GREY, linestyle=":")
-    key = [("other", "computed bound, eq. 9"), ("bound", "explicit bound"), ("trivial", "trivial")]
+    key = [
+        ("other", "computed bound, eq. 9"),
+        ("bound", "explicit bound"),
+        ("trivial", "a bad fit in the ball"),
+    ]
     ylabel = r"uniform error / $2\sqrt{\kappa}$"
     finish(ax, "(a) End to end", _SIZE, ylabel, "xy", key, **LEGEND_BELOW)
+    # A wide interval's foot would squeeze the curves, so the axis follows the measured errors.
+    least = (
+        select(in_units(rows), "fits", "error_lower") for *_, rows in kernel_cases(table, "fits")
+    )
+    ax.set_ylim(bottom=max(min(rows["min"].min() for rows in least) / 2, ax.get_ylim()[0]))
 
 
 def _sample(ax: Axes, table: pd.DataFrame) -> None:
@@ -55,10 +68,11 @@ def _covariance(ax: Axes, table: pd.DataFrame) -> None:
         )
         band(ax, lower, upper, "n", series, label)
         curve(ax, select(rows, "fits", "covariance_bound"), "n", "bound", None)
-    ax.axhline(1, color=GREY, linestyle=":")
-    key = [("bound", r"$10\log(n/\delta)/n$"), ("trivial", "trivial")]
+        _trivial(ax, select(rows, "fits", "top_eigenvalue"), series)
+    key = [("bound", r"$10\log(n/\delta)/n$"), ("trivial", "top eigenvalue")]
     ylabel = r"$\sup_f\ (\|f\|_2^2 - 2\|f\|_n^2)\ /\ \kappa$"
     finish(ax, r"(c) Link 2: from the sample to $L^2$", _SIZE, ylabel, "xy", key, **LEGEND_BELOW)
+    ax.set_ylim(max(ax.get_ylim()[0], 1e-7), 5)  # a smooth kernel's gap falls to rounding
 
 
 def _pointwise(ax: Axes, table: pd.DataFrame) -> None:

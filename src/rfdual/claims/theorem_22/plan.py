@@ -23,7 +23,10 @@ from rfdual.protocol.settings import (
 class Theorem22Settings(Settings):
     activations: Grid[ActivationName] = Field(description="Activations whose kernels are fitted")
     dims: Grid[Dim] = Field(description="Ambient dimensions d of the fits")
-    sizes: Grid[Annotated[Size, Field(ge=3)]] = Field(description="Sample sizes n")
+    sizes: Grid[Annotated[Size, Field(ge=3)]] = Field(
+        description="Sample sizes n; the explicit bound is tested only where it beats the trivial "
+        "one, as for sigmoid at d = 30 and n = 800"
+    )
     noise: Annotated[Finite, Field(ge=1e-3, le=10)] = Field(
         description="Standard deviation of the Gaussian noise"
     )
@@ -103,9 +106,10 @@ CLAIM = Claim(
     ),
     caption=(
         "(a) The uniform error of the fit on a hard target, as a bracket, beside ridge regression, "
-        "the computed bound of eq. 9, the explicit bound and the trivial one. (b, c, d) The three "
-        "links of the proof, each against its own bound. (e) The explicit bound for ReLU at sizes "
-        "beyond simulation, with the rate of eq. 35. (f) Lemma 36 with and without degree 0."
+        "the computed bound of eq. 9, the explicit bound and the error of a bad function in the "
+        "ball. (b, c, d) The three links of the proof, each against its own bound. (e) The "
+        "explicit bound for ReLU at sizes beyond simulation, with the rate of eq. 35. "
+        "(f) Lemma 36 with and without degree 0."
     ),
     settings=Theorem22Settings,
     jobs=jobs,
@@ -134,7 +138,8 @@ CLAIM = Claim(
             where="Theorem 22 and Lemma 38",
             printed=r"$e(n, \delta)$ holds the term $\kappa(1)^2 \log^3 n$.",
             corrected=r"The term is $\kappa(1) \log^3 n$.",
-            evidence=r"Every other term scales like $\sqrt{\kappa(1)}$ when $\sigma$ is rescaled.",
+            evidence=r"Every other term scales like $\sqrt{\kappa(1)}$ when $\sigma$ and the "
+            "noise are rescaled together.",
         ),
         Correction(
             where="Lemma 37",
