@@ -86,8 +86,8 @@ theorem_18:
   atom_trials: 50
   activations: [relu]
   dims: [3, 10, 30]
-  widths: [12, 50, 200, 800]
-  constrained_up_to: 200
+  widths: [12, 50, 200, 400, 800]
+  constrained_up_to: 400
   grid_dim: 10
   grid_size: 400
   grid_widths: [12, 50, 100, 200]
@@ -103,7 +103,7 @@ theorem_19:
   repetitions: 3
   delta: 0.05
   scales: [16, 32, 64, 128]
-  hard_repetitions: 40
+  hard_repetitions: 64
   lemma_sizes: [4, 16, 64]
   lemma_batches: 60
 
@@ -118,14 +118,14 @@ theorem_20:
 
 corollary_21:
   activations: [relu]
-  dims: [3, 30]
+  dims: [3, 10, 30, 100]
   sizes: [50, 200, 800]
-  noises: [0.01, 0.1]
+  noises: [0.01, 0.1, 2.0]
   repetitions: 3
 
 theorem_22:
-  activations: [relu]
-  dims: [3, 10]
+  activations: [relu, sigmoid]
+  dims: [3, 30]
   sizes: [50, 200, 800]
   noise: 0.1
   delta: 0.05
@@ -134,9 +134,9 @@ theorem_22:
 
 corollary_24:
   activations: [relu]
-  dims: [3, 30]
+  dims: [3, 10, 30, 100]
   sizes: [50, 200, 800]
-  noises: [0.01, 0.1]
+  noises: [0.01, 0.1, 2.0]
   repetitions: 3
   exact_activations: [relu2, relu3]
   exact_dims: [2, 5, 10, 100, 300, 1000]

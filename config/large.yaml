@@ -2,7 +2,7 @@
 memory_limit_mb: 64000
 
 proposition_03:
-  activations: [step, relu, relu2]
+  activations: [step, relu]
   dims: [3, 4, 5, 7, 10, 15, 20, 30, 50, 100, 300, 1000]
   sizes: [50, 100, 200, 400, 800, 1600]
   probes: 1000
@@ -106,11 +106,11 @@ corollary_21:
   activations: [step, relu, relu2, gelu]
   dims: [3, 10, 30, 100]
   sizes: [200, 800, 1600, 3200, 6400]
-  noises: [0.001, 0.01, 0.1, 1.0]
+  noises: [0.001, 0.01, 0.1, 2.0]
   repetitions: 10
 
 theorem_22:
-  activations: [step, relu, gelu]
+  activations: [step, relu, gelu, sigmoid]
   dims: [3, 10, 30, 100]
   sizes: [200, 800, 1600, 3200, 6400]
   repetitions: 10
@@ -120,7 +120,7 @@ corollary_24:
   activations: [relu, relu2, relu3]
   dims: [3, 10, 30, 100]
   sizes: [200, 800, 1600, 3200, 6400]
-  noises: [0.001, 0.01, 0.1, 1.0]
+  noises: [0.001, 0.01, 0.1, 2.0]
   repetitions: 10
   exact_activations: [step]
   exact_dims: [2, 4, 5, 7, 20, 50, 200, 300, 500, 1000]

@@ -54,19 +54,20 @@ theorem_18:
   repetitions: 2
   atom_doublings: 6
   dims: [3]
-  widths: [50, 200]
-  constrained_up_to: 50
+  widths: [50, 300]
+  constrained_up_to: 300
   norms: [inf]
   grid_size: 150
-  grid_widths: [12, 100]
+  grid_widths: [12, 150]
 
 theorem_19:
   dims: [10]
+  exponents: [1.5, 2]
   sizes: [25, 150]
   widths: [25, 75]
   repetitions: 2
-  scales: [16, 48]
-  hard_repetitions: 16
+  scales: [16, 96]
+  hard_repetitions: 60
   lemma_sizes: [4, 16]
 
 theorem_20:
@@ -78,28 +79,29 @@ theorem_20:
   repetitions: 3
 
 corollary_21:
-  dims: [3]
+  dims: [30]
   sizes: [50, 200]
   repetitions: 2
 
 theorem_22:
-  dims: [3]
-  sizes: [50, 200]
+  activations: [sigmoid]
+  dims: [30]
+  sizes: [800]
   repetitions: 2
   relu_dims: [3]
 
 corollary_24:
-  dims: [3]
+  dims: [30]
   sizes: [50, 200]
   repetitions: 2
   exact_activations: [relu3]
   exact_dims: [2, 1000]
 
 corollary_26:
-  activations: [gelu]
+  activations: [sigmoid]
   dims: [10]
   sizes: [50]
   repetitions: 2
-  exact_activations: [sigmoid]
+  exact_activations: [gelu]
   exact_dims: [30, 100]
   accuracies: [0.1, 0.01]
