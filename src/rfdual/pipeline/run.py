@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import IO, Any
 
-from rfdual.claims.registry import get_claim
 from rfdual.pipeline.config import refuse_repeated_keys, validate_config
 from rfdual.pipeline.errors import PipelineError
 from rfdual.pipeline.locations import REPORT, WORKFLOW
@@ -78,11 +77,11 @@ class Run:
             category = {".png": "Figures", ".csv": "Tables"}.get(path.suffix)
             ready = path.is_file() and step.path.is_file()
             if category and ready and not path.is_relative_to(REPORT):
-                claim = get_claim(step.claims[0])
-                caption = REPORT / "captions" / f"{claim.id}.rst"
+                (claim,) = step.claims
+                caption = REPORT / "captions" / f"{claim}.rst"
                 details = {
                     "category": category,
-                    "labels": {"claim": claim.title, "file": path.name},
+                    "labels": {"claim": claim, "file": path.name},
                     "caption": str(caption.resolve()) if caption.is_file() else None,
                 }
                 found.append((name, details))

@@ -25,7 +25,7 @@ def draw_figures(
             for extension in formats:
                 figure.savefig(buffer := io.BytesIO(), format=extension, **_OPTIONS[extension])
                 files[f"{name}.{extension}"] = buffer.getvalue()
-                figure.set_layout_engine("none")  # the layout is the slow part; keep it
+                figure.set_layout_engine(None)  # the layout is the slow part; keep it
     return files
 
 

@@ -52,7 +52,9 @@ def _versions(entries: Sequence[Entry]) -> dict[str, str]:
 
 def _caption(row: Mapping[str, Any]) -> str:
     """For ``snakemake --report``, which reads a caption as Jinja and then as reStructuredText."""
-    text = re.sub(r"([\\*`|_{}])", r"\\\1", f"{row['caption']} Verdict: {row['verdict']}.")
+    text = re.sub(
+        r"([\\*`|_{}])", r"\\\1", f"{row['title']}. {row['caption']} Verdict: {row['verdict']}."
+    )
     return text + "\n"
 
 

@@ -10,6 +10,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 
 def _mathml(latex: str, options: dict[str, Any]) -> str:
+    latex = latex.replace("'", "′")  # this glyph is raised already; as a superscript it is a speck
     return str(convert(latex, display="block" if options["display_mode"] else "inline"))
 
 
@@ -29,6 +30,11 @@ def _inline(text: str) -> Markup:
     return Markup(_MARKDOWN.renderInline(text))
 
 
+def _label(claim_id: str) -> str:
+    """``lemma_07`` is Lemma 7."""
+    return " ".join(word.lstrip("0") or word for word in claim_id.split("_")).capitalize()
+
+
 def _number(value: float | str | None, digits: int = 4) -> str:
     """JSON holds infinity as text and NaN as null."""
     return "none" if value is None else f"{float(value):.{digits}g}".replace("-", "−")
@@ -43,5 +49,5 @@ def render(template: str, **values: Any) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"inline": _inline, "number": _number}
+    environment.filters |= {"inline": _inline, "label": _label, "number": _number}
     return environment.get_template(template).render(values)

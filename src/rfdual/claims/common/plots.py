@@ -9,12 +9,19 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import LogLocator, NullFormatter
+from matplotlib.ticker import LogLocator, NullLocator
 
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")  # Okabe-Ito
 MARKERS = ("o", "s", "^", "D", "v", "P", "X")
 GREY = "#555555"
 
+_THEME = {
+    "axes.titlesize": 10,
+    "axes.titley": 1.0,  # placing titles automatically takes a quarter of the drawing time
+    "legend.fontsize": 8,
+    "lines.markersize": 4,
+    "grid.color": ".92",
+}
 _LINES: dict[str, dict[str, Any]] = {
     "measured": {"linestyle": "-"},
     "bound": {"linestyle": "--", "marker": ""},
@@ -25,10 +32,7 @@ _LINES: dict[str, dict[str, Any]] = {
 
 def panels(title: str, rows: int = 1, columns: int = 1) -> tuple[Figure, list[Axes]]:
     """A titled figure and its axes, in reading order."""
-    sizes = {"axes.titlesize": 10, "legend.fontsize": 8, "lines.markersize": 4}
-    sns.set_theme(
-        "paper", "whitegrid", list(COLOURS), "DejaVu Sans", rc=sizes | {"grid.color": ".92"}
-    )
+    sns.set_theme("paper", "whitegrid", list(COLOURS), "DejaVu Sans", rc=_THEME)
     figure = Figure(figsize=(max(4.2 * columns, 6.0), 3.5 * rows + 0.4), layout="constrained")
     figure.suptitle(title, fontsize=12)
     return figure, list(figure.subplots(rows, columns, squeeze=False).flat)
@@ -93,7 +97,7 @@ def _label_log_axis(axis: Axis) -> None:
         axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
         axis.set_major_formatter("{x:g}")
     if 5 * low < high:
-        axis.set_minor_formatter(NullFormatter())
+        axis.set_minor_locator(NullLocator())  # invisible in this style, and slow to lay out
     else:
         axis.set_major_formatter("{x:g}")
         axis.set_minor_formatter("{x:g}")

@@ -86,7 +86,7 @@ def jobs(s: Lemma09Settings) -> Jobs:
 
 CLAIM = Claim(
     id="lemma_09",
-    title="The Barron norm is the least F_p norm",
+    title="The Barron norm is the least norm over weight distributions",
     statement=r"For every $1 \le p \le \infty$, a function's Barron norm is the infimum of its "
     r"$F_{p,\pi}$ norms over all weight distributions $\pi$.",
     caption="(a) F_p norms over the Barron norm, as the weight distribution moves from that of the "
