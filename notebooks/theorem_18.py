@@ -27,7 +27,7 @@
 
 # %% tags=["parameters"]
 source = "../results"  # a results folder
-changes = {}  # settings to recompute with, such as {"dims": [5], "widths": [25, 100]}
+changes = {}  # settings to recompute with, such as {"dims": [5], "widths": [100, 400]}
 
 # %%
 from rfdual.report.outcome import load_outcome
@@ -64,9 +64,16 @@ outcome.rows("sphere_slopes", ["slope"])
 # %% [markdown]
 # ## The checks
 #
-# The explicit bound is weaker than the trivial one at the smallest widths. For $q > 2$ it is proved
-# on atoms only, so in (f) it is a yardstick; that panel also describes a finite model, whose error
-# reaches 0 once the features span its inputs.
+# The trivial bound is the worst error with no features at all: exact at $p = 2$, and an upper end
+# otherwise. On the sphere the explicit bound lies above it until $10 \log(m/\delta)/m$ falls below
+# the top eigenvalue's share of the kernel's trace, which for ReLU takes a few hundred features.
+# Narrower models meet the bound whatever they do, so the two checks on the sphere leave them out,
+# and are undecided if no width remains.
+#
+# In (f) the explicit bound, which for $q > 2$ is proved on atoms only, lies above or next to the
+# trivial one at the default widths, and enters no check. We ask instead that the error fall from
+# the trivial bound by the theorem's rate, with constant 1. That is a criterion, not a theorem. The
+# panel also describes a finite model, whose error reaches 0 once the features span its inputs.
 
 # %%
 outcome.checks()

@@ -1,3 +1,5 @@
+import math
+
 import pytest
 from claim_kit import (
     assert_corruption_shows,
@@ -24,7 +26,6 @@ def test_the_claim_holds_once_corrected():
         ("printed_confidence_term", "examples", ["printed"], 1e12),
         ("corrected_confidence_term", "examples", ["homogeneous"], 0.5),
         ("sphere_bound", "sphere", ["lower", "upper"], 100.0),
-        ("sphere_bound_constrained", "sphere", ["lower", "upper"], 100.0),
         ("stronger_norms", "grid", ["lower", "upper"], 100.0),
     ],
 )
@@ -39,6 +40,36 @@ def test_a_wrong_rate_shows(check):
     checks = checks_of("theorem_18", results)
     assert {c.name: c.status for c in checks}[check] == "violated"
     assert verdict(checks) == "fails"
+
+
+@pytest.mark.parametrize(
+    ("check", "group"),
+    [
+        ("sphere_bound", "sphere"),
+        ("sphere_bound_constrained", "sphere"),
+        ("stronger_norms", "grid"),
+    ],
+)
+def test_features_that_do_not_help_are_noticed(check, group):
+    results = quick_results("theorem_18")
+    rows = results[group]
+    rows["lower"] = rows["upper"] = rows["trivial"]
+    checks = checks_of("theorem_18", results)
+    assert {c.name: c.status for c in checks}[check] != "holds"
+    assert verdict(checks) != "holds_corrected"
+
+
+def test_a_bound_above_the_trivial_one_establishes_nothing():
+    results = quick_results("theorem_18")
+    results["sphere"] = results["sphere"].query("m <= 200")
+    undecided = [c.name for c in checks_of("theorem_18", results) if c.status == "undecided"]
+    assert undecided == ["sphere_bound", "sphere_bound_constrained"]
+
+
+def test_the_trivial_bound_is_the_error_with_no_features():
+    # In three dimensions a ReLU neuron has mean 1/4 and mean square 1/6.
+    rows = quick_results("theorem_18")["sphere"].query("dim == 3 and p == 2")
+    assert rows["trivial"].iloc[0] == pytest.approx(math.sqrt(6) / 4)
 
 
 def test_a_quantile_needs_enough_trials():

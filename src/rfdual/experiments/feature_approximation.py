@@ -1,6 +1,7 @@
 """Worst-case errors of approximating an F_p ball by random features, for Theorem 18.
 
-Errors are in units of M_q, the largest L^q norm of a feature.
+Errors are in units of M_q, the largest L^q norm of a feature. ``trivial`` bounds the error with no
+features at all.
 """
 
 import math
@@ -31,6 +32,7 @@ def sphere_errors(
     """L2 brackets on the whole sphere with free coefficients; if asked, bounded ones at p = 2."""
     kernel = SphereKernel(Spectrum.from_arrays(activation, spectrum))
     unit = math.sqrt(kernel.spectrum.trace)
+    top_share = kernel.spectrum.eigenvalue(1) / kernel.spectrum.trace
     cases = [(p, math.inf) for p in exponents] + [(2.0, COEFFICIENT_RADIUS)] * constrained
     rows = []
     for repetition, weights in enumerate(sample["points"]):
@@ -38,7 +40,9 @@ def sphere_errors(
         for p, radius in cases:
             error = span.worst_error(p, radius)
             labels = {"repetition": repetition, "m": len(weights), "p": p, "radius": radius}
-            rows.append(labels | {"lower": error.lower / unit, "upper": error.upper / unit})
+            ends = {"lower": error.lower / unit, "upper": error.upper / unit}
+            # Exact at p = 2, and Hölder's inequality below it.
+            rows.append(labels | ends | {"trivial": top_share ** (1 / conjugate(p))})
     return pd.DataFrame(rows)
 
 
@@ -58,9 +62,13 @@ def grid_errors(
         model = FiniteModel.from_activation(activation, points[::2], points[1::2]).transpose()
         unit = weighted_norms(model.phi, q).max()
         drawn = rng.integers(len(model.phi), size=max(widths))
+        # A penalty so steep that every coefficient is 0.
+        bare = approximation_error(
+            model.observe([0]), conjugate(q), conjugate(p), eps=1e6 * unit, max_programs=0
+        )
         for m in widths:
             observed = model.observe(drawn[:m])
             error = approximation_error(observed, conjugate(q), conjugate(p), max_programs=0)
             ends = {"lower": error.lower / unit, "upper": error.upper / unit}
-            rows.append({"repetition": repetition, "m": m} | ends)
+            rows.append({"repetition": repetition, "m": m} | ends | {"trivial": bare.upper / unit})
     return pd.DataFrame(rows)

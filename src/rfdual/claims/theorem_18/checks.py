@@ -18,7 +18,7 @@ def _with_bound(rows: pd.DataFrame, delta: float) -> pd.DataFrame:
         approximation_bound(m, p, delta) if p <= 2 else np.nan
         for m, p in zip(rows["m"], rows["p"], strict=True)
     ]
-    return rows.assign(bound=bounds, trivial=1.0)
+    return rows.assign(bound=bounds)
 
 
 def _atom_slopes(atoms: pd.DataFrame) -> pd.DataFrame:
@@ -38,7 +38,8 @@ def _needed_constants(examples: pd.DataFrame) -> pd.DataFrame:
 def _bounded(results: Results) -> tuple[float, pd.DataFrame, pd.DataFrame, pd.DataFrame]:
     delta = float(results["atoms"]["delta"].iloc[0])
     atoms, sphere, grid = (_with_bound(results[g], delta) for g in ("atoms", "sphere", "grid"))
-    return delta, atoms, sphere, grid
+    # With no features, the hardest number of atoms is one, and the error is that atom's norm.
+    return delta, atoms.assign(trivial=1.0), sphere, grid
 
 
 def tabulate(results: Results) -> pd.DataFrame:
@@ -120,36 +121,47 @@ def _example_checks(examples: pd.DataFrame) -> list[Check]:
     ]
 
 
+def _sphere_check(name: str, description: str, rows: pd.DataFrame, delta: float) -> Check:
+    rows = rows[rows["bound"] < rows["trivial"]]
+    # One draw of weights is one trial, however many exponents it was measured at.
+    shares = rows[["lower", "upper"]].div(rows["bound"], axis=0)
+    draw = [rows[key] for key in ("activation", "dim", "m", "repetition")]
+    worst = shares.groupby(draw).max(skipna=False)
+    description += " Widths at which the bound is above the error with no features are left out."
+    ends = Ends(worst["lower"], worst["upper"])
+    return usually_at_most(name, description, ends, 1.0, failure_probability=delta)
+
+
+def _grid_check(grid: pd.DataFrame, delta: float) -> Check:
+    rows = grid[grid["m"] == grid["m"].max()]
+    rate = (np.log(rows["m"] / delta) / rows["m"]) ** (1 - 1 / rows["p"])
+    return at_most(
+        "stronger_norms",
+        r"For $q > 2$ on a discretised sphere, the error at the largest width is at most "
+        r"$(\log(m/\delta)/m)^{1/p'}$ times the bound for no features. The explicit bound is too "
+        r"weak to test here. The theorem does not promise this constant, so a miss is undecided.",
+        Ends(0.0, rows["upper"] / rows["trivial"]),
+        rate,
+    )
+
+
 def check(results: Results) -> list[Check]:
     delta, atoms, sphere, grid = _bounded(results)
-
-    def under_bound(name: str, description: str, rows: pd.DataFrame, draw: list[str]) -> Check:
-        # One draw of weights is one trial, however many exponents it was measured at.
-        shares = rows[["lower", "upper"]].div(rows["bound"], axis=0)
-        worst = shares.groupby([rows[key] for key in draw]).max(skipna=False)
-        ends = Ends(worst["lower"], worst["upper"])
-        return usually_at_most(name, description, ends, 1.0, failure_probability=delta)
-
-    free, draw = np.isinf(sphere["radius"]), ["activation", "dim", "m", "repetition"]
+    free = np.isinf(sphere["radius"])
     return [
         *_atom_checks(atoms),
         *_example_checks(_needed_constants(results["examples"])),
-        under_bound(
+        _sphere_check(
             "sphere_bound",
             r"On the whole sphere, the $L^2$ error over the explicit bound is at most 1.",
             sphere[free],
-            draw,
+            delta,
         ),
-        under_bound(
+        _sphere_check(
             "sphere_bound_constrained",
             r"So it is for $p = 2$ with $\|c\|_2 \le \sqrt{2m}$.",
             sphere[~free],
-            draw,
+            delta,
         ),
-        under_bound(
-            "stronger_norms",
-            r"So it is for $q > 2$ on a discretised sphere, with the constant proved for $q = 2$.",
-            grid,
-            [*draw, "q"],
-        ),
+        _grid_check(grid, delta),
     ]

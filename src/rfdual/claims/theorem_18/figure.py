@@ -8,10 +8,10 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from rfdual.claims.common.plots import band, curve, finish, panels, select
+from rfdual.claims.common.plots import band, curve, finish, panels, select, series_style
 
 WIDTH, ERROR = "number of features $m$", "worst $L^2$ error / $M$"
-KEY = (("bound", "explicit bound"), ("trivial", "trivial bound"))
+KEY = (("bound", "explicit bound"), ("trivial", "no features (trivial)"))
 BOUNDED: dict[str, Any] = {
     "markerfacecolor": "none",
     "markersize": 8,
@@ -30,9 +30,9 @@ def _spread(values: pd.Series, most: int = 4) -> list[float]:
     return sorted({ordered[round(k * (len(ordered) - 1) / (most - 1))] for k in range(most)})
 
 
-def _bounds(ax: Axes, rows: pd.DataFrame, series: int | None) -> None:
-    for role in ("bound", "trivial"):
-        curve(ax, rows[rows["quantity"] == role].drop_duplicates("m"), "m", role, series)
+def _level(ax: Axes, rows: pd.DataFrame, role: str, series: int | None = None) -> None:
+    level = rows[rows["quantity"] == role].drop_duplicates("m")
+    curve(ax, level, "m", role, color=series_style(series)["color"])
 
 
 def _bracket(ax: Axes, rows: pd.DataFrame, series: int, label: str) -> None:
@@ -54,7 +54,8 @@ def _atoms(ax: Axes, table: pd.DataFrame) -> None:
         free = errors["radius"] == math.inf
         curve(ax, errors[free], "m", series=series, label=_exponent("p", p))
         curve(ax, errors[~free], "m", series=series, **BOUNDED)
-        _bounds(ax, rows[rows["p"] == p], series)
+        _level(ax, rows[rows["p"] == p], "bound", series)
+    _level(ax, rows, "trivial")
     ax.plot([], [], "o-", color="grey", label="bounded coefficients", **BOUNDED)
     _close(ax, "(a) Atoms attain the rate, in every $L^q$", "worst error / $M$")
 
@@ -66,7 +67,7 @@ def _steep(ax: Axes, table: pd.DataFrame) -> None:
         curve(ax, errors, "m", series=series, label=_exponent("p", p))
         promised = errors["mean"].iloc[0] * (errors["m"] / errors["m"].iloc[0]) ** (1 / p - 1)
         curve(ax, errors.assign(mean=promised), "m", "other", series)
-    curve(ax, select(rows, "atoms", "trivial").drop_duplicates("m"), "m", "trivial")
+    _level(ax, rows, "trivial")
     _close(
         ax, "(b) For $p > 2$ the slope stays at $-1/2$", key=(("other", "slope $-1/p'$"), KEY[1])
     )
@@ -101,9 +102,10 @@ def _sphere(ax: Axes, table: pd.DataFrame, p: float, letter: str) -> None:
         _bracket(ax, rows[free & (rows["dim"] == dim)], series, _exponent("d", dim))
         bounded = select(rows[~free], "sphere", "upper", dim=dim)
         curve(ax, bounded, "m", series=series, **BOUNDED)
+        _level(ax, rows[rows["dim"] == dim], "trivial", series)
     if not free.all():
         ax.plot([], [], "o-", color="grey", label="bounded, upper end", **BOUNDED)
-    _bounds(ax, rows, None)
+    _level(ax, rows, "bound")
     _close(ax, f"({letter}) {name} on the whole sphere, {_exponent('p', p)}")
 
 
@@ -111,7 +113,8 @@ def _grid(ax: Axes, table: pd.DataFrame) -> None:
     name, rows = _one_activation(table, "grid")
     for series, q in enumerate(_spread(rows["q"])):
         _bracket(ax, rows[rows["q"] == q], series, _exponent("q", q))
-    _bounds(ax, rows, None)
+        _level(ax, rows[rows["q"] == q], "trivial", series)
+    _level(ax, rows, "bound")
     case = f"{_exponent('d', rows['dim'].iloc[0])}, {_exponent('p', rows['p'].iloc[0])}"
     key = (("bound", "bound for $q$ = 2"), KEY[1])
     _close(ax, f"(f) {name}, discretised, {case}", "worst $L^q$ error / $M_q$", key)

@@ -44,7 +44,7 @@ class Theorem18Settings(Settings):
     widths: Grid[Width] = Field(description="Numbers m of features on the sphere")
     constrained_up_to: Size = Field(
         description="Largest m at which bounded coefficients are bracketed too, at five times the "
-        "cost; the smallest m always is"
+        "cost; the smallest m always is. For ReLU the bound says nothing below about 300"
     )
     grid_dim: Dim = Field(description="Dimension of the discretised sphere, which serves q > 2")
     grid_size: Annotated[Size, Field(ge=10)] = Field(
@@ -128,7 +128,8 @@ CLAIM = Claim(
     "atoms attain the rate, with free and with bounded coefficients. (b) Beyond p = 2 the error "
     "stays at one over the root of m. (c) The constant that the printed form would need on two "
     "exact examples. (d, e) Brackets on the whole sphere: curves are attained, and shading reaches "
-    "the proved upper end. (f) Stronger norms on a discretised sphere. Bars are 95% intervals.",
+    "the proved upper end. (f) Stronger norms on a discretised sphere. The trivial bound is for no "
+    "features; where the explicit bound lies above it, that says nothing. Bars are 95% intervals.",
     settings=Theorem18Settings,
     jobs=jobs,
     corrections=(
