@@ -25,10 +25,13 @@
 # sample. Ridge regression gets the same features and data, once in the ball that the theorem gives
 # it and once with the penalty, from a grid, that makes its true error least.
 #
-# **The hard cases** use $N$ orthonormal features with values $\pm 1$, one case for each term. $N$
-# grows with the scale, so that the error stays comparable to the size of the target, as in a
-# minimax bound: $N = \sqrt n$ with unit noise, $N = 2n$ without noise, and $N = 4m$ with a density
-# on a few features. The other size is taken to its limit, $m = \infty$ or $n = \infty$.
+# **The hard cases** use $N$ orthonormal features with values $\pm 1$, one case for each term: unit
+# noise, no noise, and few features with a density on a few of the $N$. The other size is taken to
+# its limit, $m = \infty$ or $n = \infty$. At each size, pilot draws pick the hardest of four values
+# of $N$, from 1 up to $\sqrt n$, $2n$ and $4m$ respectively, and fresh draws measure its error.
+# The sweep matters. At the largest $N$ the target is itself as small as the rate, which shows that
+# the rate is attained, but predicting 0 would meet it too. At $N = 1$ the target has norm 1, so an
+# estimator that does not learn has slope 0.
 #
 # **Lemmas 30 and 32** bound the model's largest correlation with noise. It is a dual norm, which we
 # compute exactly for each draw.
@@ -55,7 +58,7 @@ outcome.figure()
 # `growth` is the exponent with which the squared RKHS norm grows with the degree; a positive value
 # means that the norm is infinite. `square_norm` is the error of predicting 0. In high dimension a
 # density of norm 1 can give a very small target, and a fit may then meet the bound and still be
-# worse than 0.
+# worse than 0. One check therefore asks that the largest noiseless fits beat 0.
 
 # %%
 outcome.rows("targets", ["density_norm", "growth", "square_norm"])
@@ -63,7 +66,8 @@ outcome.rows("targets", ["density_norm", "growth", "square_norm"])
 # %% [markdown]
 # ## Slopes
 #
-# The hard cases should match the rates.
+# The hard cases should match the rates. An interval too wide to tell the rates apart leaves the
+# claim undecided.
 
 # %%
 outcome.rows("hard_slopes", ["slope"])
@@ -89,7 +93,9 @@ outcome.checks()
 # ## What this cannot show
 #
 # The explicit bound covers every bounded feature and every target, and on the sphere it is far from
-# tight: passing it is weak evidence. The sharp tests are the rates, eq. 57 and the two lemmas. For
+# tight, and above the error of predicting 0: passing it is no evidence of learning. That comes from
+# the rates and from the comparison with 0. The rates are worst cases over four values of $N$ in one
+# family, not over all features and targets. Eq. 57 and the two lemmas test steps of the proof. For
 # $p < 2$ our explicit bound falls like $n^{-1/2}$ even without noise, so there the rate $1/n$ rests
 # on the hard case alone. Logarithmic factors are too slow to measure, and the theorem does not say
 # that the $\ell_p$ fit beats ridge regression on a given target.

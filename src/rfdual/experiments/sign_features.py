@@ -6,6 +6,7 @@ so the squared L2 error is the squared distance between coefficient vectors.
 
 import math
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -15,7 +16,10 @@ from rfdual.estimators.lp_ball import solve_lp_ball
 from rfdual.estimators.lp_bounds import complexity_bound, correlation_bound, theorem_radius
 from rfdual.norms import Array, conjugate, weighted_norms
 
-_SPIKES = 16  # atoms that carry the target when features are scarce
+_SPIKES = 64  # atoms that carry the target when features are scarce
+_PILOT_DRAWS = 4
+# Draws per repetition, which make the three slopes about equally precise.
+_EFFORT = {"noisy": 1.0, "noiseless": 1.5, "width": 0.25}
 _LEMMA_WIDTH = 32
 _DRAWS_PER_BATCH = 1000
 
@@ -43,35 +47,54 @@ def _learn_flat_target(rng: np.random.Generator, n: int, atoms: int, noise: floa
 
 def _learn_spikes(rng: np.random.Generator, m: int, atoms: int) -> Learner:
     """The population loss, which is the limit n = inf, for a density on a few atoms."""
-    A = (np.arange(atoms)[:, None] == rng.integers(atoms, size=m)) / m
+    counts = np.bincount(rng.integers(atoms, size=m), minlength=atoms)[:_SPIKES]
 
     def learn(p: float) -> tuple[float, float]:
-        y = (np.arange(atoms) < _SPIKES) * (atoms / _SPIKES) ** (1 / p) / atoms
+        # Features off the spikes get no weight, and the k copies of a spike share theirs equally,
+        # so that they act as one feature k^(1/p') times as large.
+        A = np.diag(counts ** (1 / conjugate(p))) / m
+        y = np.full(len(counts), (atoms / len(counts)) ** (1 / p) / atoms)
         fit = solve_lp_ball(A, y, p, theorem_radius(p) * m ** (1 / p))
         return 2 * fit.objective, fit.gap
 
     return learn
 
 
+def _hardest_atoms(
+    draw: Callable[[int], Learner], most: int, exponents: list[float]
+) -> dict[float, int]:
+    """For each p, the number of atoms with the largest mean error, from draws of its own.
+
+    Many atoms make the target as small as the rate. With a few it is large and must be learnt.
+    """
+    counts = sorted({round(most**power) for power in (0, 0.25, 0.5, 1)})
+    pilots = [[draw(atoms) for _ in range(_PILOT_DRAWS)] for atoms in counts]
+    return {
+        p: counts[np.argmax([sum(learn(p)[0] for learn in learners) for learners in pilots])]
+        for p in exponents
+    }
+
+
 def fit_hard_cases(
     *, rng: np.random.Generator, exponents: list[float], scales: list[int], repetitions: int
 ) -> pd.DataFrame:
-    """One regime for each term of the bound; the number of atoms grows so as to keep it hard."""
+    """One regime for each term of the bound, at the hardest number of atoms for each size."""
     rows = []
-    for repetition in range(repetitions):
-        for s in scales:
-            regimes = {
-                "noisy": (s**2, _learn_flat_target(rng, s**2, s, noise=1.0)),
-                "noiseless": (s, _learn_flat_target(rng, s, 2 * s, noise=0.0)),
-                "width": (s, _learn_spikes(rng, s, 4 * s)),
-            }
-            for p in exponents:
-                rates = {"noisy": -0.5, "noiseless": -1.0, "width": -2 / conjugate(p)}
-                rows += [
-                    (repetition, regime, size, p, rates[regime], *learn(p))
-                    for regime, (size, learn) in regimes.items()
-                ]
-    return pd.DataFrame(rows, columns=["repetition", "regime", "size", "p", "rate", "error", "gap"])
+    for s in scales:
+        regimes = {
+            "noisy": (s**2, s, partial(_learn_flat_target, rng, s**2, noise=1.0)),
+            "noiseless": (s, 2 * s, partial(_learn_flat_target, rng, s, noise=0.0)),
+            "width": (s**2, 4 * s**2, partial(_learn_spikes, rng, s**2)),
+        }
+        for regime, (size, most, draw) in regimes.items():
+            hardest = _hardest_atoms(draw, most, exponents)
+            for repetition in range(math.ceil(_EFFORT[regime] * repetitions)):
+                learners = {atoms: draw(atoms) for atoms in sorted(set(hardest.values()))}
+                for p, atoms in hardest.items():
+                    rate = {"noisy": -0.5, "noiseless": -1.0, "width": -2 / conjugate(p)}[regime]
+                    rows.append((repetition, regime, size, p, rate, atoms, *learners[atoms](p)))
+    names = ["repetition", "regime", "size", "p", "rate", "atoms", "error", "gap"]
+    return pd.DataFrame(rows, columns=names)
 
 
 def measure_suprema(

@@ -16,6 +16,8 @@ from rfdual.protocol.check import Check
 
 _CURVE = ["activation", "dim", "p", "noise"]
 _SLOPE_TOLERANCE = 0.05  # room for terms of lower order
+# With the tolerance, an interval this narrow admits no two of the rates 0, -1/3, -2/3 and -1.
+_WIDEST_SLOPE_INTERVAL = 0.23
 _RATES = {
     "noisy": r"With noise, the squared error of the hard case falls like $n^{-1/2}$ for all $p$.",
     "noiseless": "Without noise, the squared error of the hard case falls like $1/n$ for all $p$.",
@@ -46,7 +48,7 @@ def tabulate(results: Results) -> pd.DataFrame:
         curves=summarise(fits, [*_CURVE, "n", "m"], errors),
         slopes_in_n=_sphere_slopes(fits, "n", "m"),
         slopes_in_m=_sphere_slopes(fits, "m", "n"),
-        hard=summarise(hard, ["regime", "p", "size"], ["error"]),
+        hard=summarise(hard, ["regime", "p", "size"], ["error", "atoms"]),
         hard_slopes=_hard_slopes(hard, 0.95),
         lemmas=summarise(
             results["lemmas"], ["family", "p", "n"], ["rademacher", "gaussian", "quantile"]
@@ -103,7 +105,24 @@ def _rate_checks(hard: pd.DataFrame) -> list[Check]:
         checks.append(
             overlap(f"rate_{regime}", text, interval, rows["rate"], atol=_SLOPE_TOLERANCE)
         )
-    return checks
+    text = (
+        "Each slope's interval is narrow enough to tell the rates apart. A wider one leaves the "
+        "claim undecided: raise hard_repetitions, or spread the scales."
+    )
+    widths = Ends(0.0, slopes["ci_high"] - slopes["ci_low"])
+    return [*checks, at_most("rates_resolved", text, widths, _WIDEST_SLOPE_INTERVAL)]
+
+
+def _learning_check(fits: pd.DataFrame, targets: pd.DataFrame) -> list[Check]:
+    """The theorem does not promise this at a given size, so a miss is undecided."""
+    largest = fits[(fits["n"] == fits["n"].max()) & (fits["m"] == fits["m"].max())]
+    rows = largest[largest["noise"] == 0].merge(targets, on=["activation", "dim", "p"])
+    text = (
+        "On the sphere, without noise and at the largest $n$ and $m$, each fit has at most half "
+        "the squared error of predicting $0$. Otherwise these sizes show no learning."
+    )
+    shares = Ends(0.0, rows["error"] / rows["square_norm"])
+    return [at_most("beats_zero", text, shares, 0.5)] if len(rows) else []
 
 
 def _lemma_checks(lemmas: pd.DataFrame) -> list[Check]:
@@ -126,6 +145,7 @@ def check(results: Results) -> list[Check]:
     return [
         *_target_checks(results["targets"]),
         *_fit_checks(results["fits"], results["hard"]),
+        *_learning_check(results["fits"], results["targets"]),
         *_rate_checks(results["hard"]),
         *_lemma_checks(results["lemmas"]),
     ]

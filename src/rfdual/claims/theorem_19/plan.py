@@ -30,9 +30,11 @@ class Theorem19Settings(Settings):
         description="Failure probability of each of the three steps of the bound"
     )
     scales: Grid[Annotated[Size, Field(ge=16)]] = Field(
-        description="Scales s of the hard cases: n = s^2 with noise, n = s without, and m = s"
+        description="Scales s of the hard cases: n = s^2 with noise, n = s without, and m = s^2"
     )
-    hard_repetitions: Repetitions = Field(description="Independent draws of the hard cases")
+    hard_repetitions: Repetitions = Field(
+        description="Draws of the noisy hard case; the other two take 3/2 and 1/4 as many"
+    )
     lemma_sizes: Grid[Annotated[Size, Field(ge=4)]] = Field(
         description="Sample sizes n for Lemmas 30 and 32"
     )
@@ -65,13 +67,13 @@ def _fit_job(s: Theorem19Settings, activation: str, dim: int, p: float) -> Job:
 def jobs(settings: Theorem19Settings) -> Jobs:
     s = settings
     spaces = [(activation, dim) for activation in s.activations for dim in s.dims]
-    hard_work = sum(0.01 + 2e-8 * scale**3 for scale in s.scales)
+    hard_work = sum(0.015 + 3e-8 * scale**3 for scale in s.scales)
     hard = Job(
         "fit",
         "sign_features:fit_hard_cases",
         {"exponents": s.exponents, "scales": s.scales, "repetitions": s.hard_repetitions},
         random=True,
-        seconds=s.hard_repetitions * len(s.exponents) * hard_work,
+        seconds=(s.hard_repetitions + 6) * len(s.exponents) * hard_work,
         megabytes=matrices(3, max(s.scales) ** 2, max(s.scales)),
     )
     lemmas = Job(
@@ -108,7 +110,8 @@ CLAIM = Claim(
         "(a, b) Exact squared errors on the sphere against the sample size and the width, under "
         "the explicit bound; for p < 2 the targets lie outside the RKHS. (c) The same fits against "
         "ridge regression on the same features. (d, e) On features of values +1 and -1 each of the "
-        "three rates is attained. (f) Lemmas 30 and 32 as shares of their explicit bounds. Bars "
+        "three rates is attained by the worst of several numbers of features. "
+        "(f) Lemmas 30 and 32 as shares of their explicit bounds. Bars "
         "and the ranges of slopes are 95% intervals."
     ),
     settings=Theorem19Settings,
