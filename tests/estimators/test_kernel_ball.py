@@ -2,7 +2,7 @@ import pickle
 
 import numpy as np
 import pytest
-from sklearn.gaussian_process.kernels import RBF
+from sklearn.gaussian_process.kernels import RBF, WhiteKernel
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
@@ -58,3 +58,8 @@ def test_a_grid_search_over_a_pipeline():
 def test_bad_input_is_refused(params, message):
     with pytest.raises(ValueError, match=message):
         KernelBallRegressor(**params).fit(X, Y)
+
+
+def test_a_white_noise_term_is_refused():
+    with pytest.raises(ValueError, match="WhiteKernel"):
+        KernelBallRegressor(RBF() + WhiteKernel(0.1)).fit([[0.0], [1.0]], [0.0, 1.0])

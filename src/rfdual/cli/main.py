@@ -30,7 +30,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         if words[:1] == [name]:
             module = importlib.import_module(f"rfdual.cli.{name}")
             module.add_arguments(subparser)
-    args, args.forwarded = parser.parse_known_args(words)
+    args, forwarded = parser.parse_known_args(words)
+    args.forwarded = forwarded
     if args.forwarded and args.command != "run":
         parser.error(f"unrecognized arguments: {' '.join(args.forwarded)}")
     try:

@@ -53,7 +53,7 @@ def extended_bounds(spectrum: Spectrum, points: Array, queries: Array) -> Pointw
 
 
 def _decimals(values: Array) -> Decimals:
-    return np.frompyfunc(Decimal, 1, 1)(values)
+    return np.asarray(np.frompyfunc(Decimal, 1, 1)(values))
 
 
 def _unit_rows(points: Array) -> Decimals:

@@ -10,7 +10,13 @@ from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.gaussian_process.kernels import RBF
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from rfdual.complexity.gram import Kernel, cross_matrix, gram_matrix
+from rfdual.complexity.gram import (
+    Kernel,
+    cross_matrix,
+    entry_error,
+    gram_matrix,
+    refuse_white_noise,
+)
 from rfdual.complexity.series import unit_points
 from rfdual.estimators.kernel_fit import KernelFit
 from rfdual.norms import Array
@@ -63,6 +69,7 @@ class KernelBallRegressor(RegressorMixin, BaseEstimator):
         points, labels = validate_data(self, X, y, dtype=np.float64, y_numeric=True, copy=True)
         self.kernel_ = self._resolve_kernel(points.shape[1])
         self.X_fit_ = self._in_domain(points)
+        refuse_white_noise(self.kernel_, self.X_fit_, entry_error(self.kernel_, self.X_fit_))
         solver = KernelFit(gram_matrix(self.kernel_, self.X_fit_))
         self.penalty_ = max(float(self.penalty), solver.ball_penalty(labels, self.radius))
         self.dual_coef_ = solver.ridge(labels, self.penalty_)

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Mapping
+from typing import Any
 
 import matplotlib
 import pandas as pd
@@ -9,7 +10,10 @@ import pandas as pd
 from rfdual.pipeline.compute import resolve
 from rfdual.pipeline.store import Entry
 
-_OPTIONS = {"png": {"dpi": 130}, "pdf": {"metadata": {"CreationDate": None}}}
+_OPTIONS: dict[str, dict[str, Any]] = {
+    "png": {"dpi": 130},
+    "pdf": {"metadata": {"CreationDate": None}},
+}
 
 
 def draw_figures(

@@ -121,7 +121,7 @@ def jobs(s: Theorem18Settings) -> Jobs:
 
 CLAIM = Claim(
     id="theorem_18",
-    title="Random features approximate a whole F_p ball",
+    title="Random features approximate a whole ball of functions",
     statement=r"For $1 < p \le 2$, one draw of $m$ random features approximates every function of "
     r"the unit ball of $F_p$ at the rate $m^{-1/p'}$, up to logarithms.",
     caption="Worst-case errors over the unit ball, in units of the features' norm. (a) Disjoint "
