@@ -10,7 +10,7 @@ proposition_03:
   dims: [3, 10, 30]
   sizes: [12, 50, 200]
   probes: 200
-  repetitions: 3
+  repetitions: 5
   penalties: [0.0001, 0.001, 0.01, 0.1, 1, 10]
   corners: [2, 3, 4, 6, 10, 16, 32]
   polytopes: 40
@@ -27,7 +27,7 @@ proposition_04:
 lemma_07:
   dims: [3, 30]
   sizes: [50, 200]
-  repetitions: 3
+  repetitions: 5
   activations: [step, relu, relu2]
   degrees: [2, 4, 8, 16, 32, 64]
 
@@ -48,7 +48,7 @@ theorem_12:
   dims: [3]
   sizes: [3]
   unobserved: [4]
-  repetitions: 2
+  repetitions: 3
   ps: [1.5, 2, 4, inf]
   qs: [1, 2]
   case_3_ps: [1.5]
@@ -59,7 +59,7 @@ theorem_14:
   dims: [3]
   sizes: [3]
   unobserved: [1]
-  repetitions: 2
+  repetitions: 3
   ps: [1.5]
   rs: [1.5, 2, inf]
   epsilons: [0, 0.1, 0.2, 0.4, 0.6]
@@ -72,7 +72,7 @@ lemma_17:
   shapes: [abs, relu, tanh]
   dims: [2, 3, 30]
   draws: 128
-  repetitions: 3
+  repetitions: 5
   spike_exponent: 4
   spike_supports: [1, 10, 100, 1000, 10000, 100000]
 
@@ -81,7 +81,7 @@ theorem_18:
   steep_exponents: [4, inf]
   norms: [4, inf]
   delta: 0.1
-  repetitions: 3
+  repetitions: 5
   atom_doublings: 8
   atom_trials: 50
   activations: [relu]
@@ -100,7 +100,7 @@ theorem_19:
   sizes: [25, 100, 400, 1200]
   widths: [25, 75, 200, 600]
   noises: [0, 0.03]
-  repetitions: 3
+  repetitions: 5
   delta: 0.05
   scales: [16, 32, 64, 128]
   hard_repetitions: 64
@@ -121,7 +121,7 @@ corollary_21:
   dims: [3, 10, 30, 100]
   sizes: [50, 200, 800]
   noises: [0.01, 0.1, 2.0]
-  repetitions: 3
+  repetitions: 5
 
 theorem_22:
   activations: [relu, sigmoid]
@@ -129,7 +129,7 @@ theorem_22:
   sizes: [50, 200, 800]
   noise: 0.1
   delta: 0.05
-  repetitions: 3
+  repetitions: 5
   relu_dims: [3, 10]
 
 corollary_24:
@@ -137,7 +137,7 @@ corollary_24:
   dims: [3, 10, 30, 100]
   sizes: [50, 200, 800]
   noises: [0.01, 0.1, 2.0]
-  repetitions: 3
+  repetitions: 5
   exact_activations: [relu2, relu3]
   exact_dims: [2, 5, 10, 100, 300, 1000]
   curve_dims: [3, 10, 30, 100]
@@ -147,7 +147,7 @@ corollary_26:
   activations: [gelu, sigmoid]
   dims: [10, 30, 100, 1000]
   sizes: [200]
-  repetitions: 3
+  repetitions: 5
   exact_activations: [arctan, silu, softplus]
   exact_dims: [3, 5, 7, 14, 20, 45, 70, 140, 200, 300, 450, 700]
   max_order: 12

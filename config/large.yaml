@@ -41,7 +41,7 @@ theorem_12:
   activations: [step, relu, relu2, tanh, gelu]
   dims: [3, 30]
   sizes: [3, 10, 50]
-  unobserved: [4, 12, 100]
+  unobserved: [2, 3, 4]  # with more, some brackets stay open and cannot decide
   repetitions: 10
   ps: [1, 1.2, 1.5, 2, 4, inf]
   qs: [1, 1.5, 2, 4]
@@ -51,9 +51,9 @@ theorem_12:
 theorem_14:
   activations: [step, relu, relu2, tanh, gelu]
   dims: [3, 30]
-  sizes: [2, 10, 30]
-  unobserved: [3, 30]
-  repetitions: 2
+  sizes: [2, 3, 4]
+  unobserved: [1, 2]  # as above
+  repetitions: 5
   ps: [1.2, 1.5, 2, 4, inf]
   rs: [1.5, 2, 4, inf]
   epsilons: [0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8]

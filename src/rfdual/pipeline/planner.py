@@ -71,6 +71,13 @@ def _keys_behind(step: Step, section: Mapping[str, Any], claim_id: str) -> str:
     return " or ".join(keys) or "the sizes"
 
 
+def _definition(step: Step) -> list[Any] | None:
+    """A user's activation without its file's path; the file's content is part of the code."""
+    if step.activation is None:
+        return None
+    return [step.activation["function"].rpartition(":")[2], step.activation["kinks"]]
+
+
 class _Planner:
     def __init__(self, config: Config) -> None:
         self.config = config
@@ -90,11 +97,9 @@ class _Planner:
     ) -> str:
         """Add a step unless another claim has; its key covers all that decides its result."""
         roots = [target.partition(":")[0], *sources]
-        step = Step("", stage, target, {**params}, {**inputs}, roots, self.sources.digest(roots))
-        vars(step).update(details)
-        own = step.activation and [step.activation["function"].rpartition(":")[2]]
-        kinks = step.activation and step.activation["kinks"]
-        step.key = digest([target, step.params, step.inputs, step.code, step.seed, own, kinks])
+        code = self.sources.digest(roots)
+        step = Step("", stage, target, {**params}, {**inputs}, roots, code, **details)
+        step.key = digest([target, step.params, step.inputs, code, step.seed, _definition(step)])
         step = self.plan.steps.setdefault(step.key, step)
         if claim and claim.id not in step.claims:
             step.claims.append(claim.id)
@@ -108,7 +113,12 @@ class _Planner:
         if activation := self.config.activations.get(job.params.get("activation", "")):
             sources.append("./" + activation["function"].rpartition(":")[0])
         return self.add(
-            *(job.stage, job.target, job.params, inputs, sources, claim),
+            job.stage,
+            job.target,
+            job.params,
+            inputs,
+            sources,
+            claim,
             seed=job_seed(job, self.config.seed),
             activation=activation,
             labels=job.labels,

@@ -95,7 +95,8 @@ def _label_log_axis(axis: Axis) -> None:
     low, high = sorted(axis.get_view_interval())
     if 5 * low < high < 200 * low:
         axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
-        axis.set_major_formatter("{x:g}")
+        # One notation for the whole axis: "g" switches to exponents below 1e-4.
+        axis.set_major_formatter("{x:g}" if low >= 1e-4 else "{x:.0e}")
     if 5 * low < high:
         axis.set_minor_locator(NullLocator())  # invisible in this style, and slow to lay out
     else:

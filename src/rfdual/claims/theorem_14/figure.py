@@ -17,6 +17,8 @@ def draw(table: pd.DataFrame) -> Figure:
     models, examples = (table[table["experiment"] == name] for name in ("models", "examples"))
     for part, ax in enumerate(axes[:3], 1):
         _sweep(ax, models[(models["part"] == part) & (models["features"] == "matrix")], part)
+    for ax in axes[:2]:  # the third panel's legend serves all three
+        ax.legend().remove()
     sides.discrepancies(axes[3], models)
     title = "(d) Distance between the two sides"
     finish(axes[3], title, "I-complexity", "relative distance, worst model", loc="upper right")

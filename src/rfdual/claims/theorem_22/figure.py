@@ -38,7 +38,7 @@ def _error(ax: Axes, table: pd.DataFrame) -> None:
     key = [
         ("other", "computed bound, eq. 9"),
         ("bound", "explicit bound"),
-        ("trivial", "a bad fit in the ball"),
+        ("trivial", "trivial: a bad fit in the ball"),
     ]
     ylabel = r"uniform error / $2\sqrt{\kappa}$"
     finish(ax, "(a) End to end", _SIZE, ylabel, "xy", key, **LEGEND_BELOW)
