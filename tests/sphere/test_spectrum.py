@@ -138,7 +138,7 @@ def test_ranks_agree_with_sorting_all_levels(name, dim, m):
     assert spectrum.floor(m) ** 2 == close(spectrum.tail(m))
 
 
-@pytest.mark.parametrize("activation", ["relu", "relu3", "gelu", LEAKY], ids=str)
+@pytest.mark.parametrize("activation", ["relu", "relu3", "gelu", LEAKY])
 def test_bounds_beyond_a_degree_hold_and_survive_a_file(activation, tmp_path):
     spectrum = Spectrum(activation, 5)
     np.savez(tmp_path / "spectrum.npz", **spectrum.to_arrays())

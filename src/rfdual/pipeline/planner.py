@@ -61,14 +61,17 @@ def _refuse_large_steps(plan: Plan, limit: int) -> None:
 
 
 def _keys_behind(step: Step, section: Mapping[str, Any], claim_id: str) -> str:
-    """The config keys that hold the step's largest whole number."""
+    """The config keys that set the step's largest size."""
     sizes = [value for value in step.labels.values() if isinstance(value, int)]
-    keys = [
-        f"{claim_id}.{key}"
-        for key, value in section.items()
-        if sizes and max(sizes) in (value if isinstance(value, list) else [value])
-    ]
-    return " or ".join(keys) or "the sizes"
+    for size in sorted(sizes, reverse=True):
+        keys = [
+            f"{claim_id}.{key}"
+            for key, value in section.items()
+            if size in (value if isinstance(value, list) else [value])
+        ]
+        if keys:
+            return " or ".join(keys)
+    return "the sizes"
 
 
 def _definition(step: Step) -> list[Any] | None:
