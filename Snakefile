@@ -4,8 +4,6 @@ import os
 import sys
 from pathlib import Path
 
-from snakemake.exceptions import WorkflowError
-
 HERE = Path(workflow.basedir)
 if (HERE / "src" / "rfdual").is_dir():
     # A checkout runs its own sources, here and in its jobs, whatever is installed.
@@ -23,11 +21,11 @@ PYTHON = [sys.executable, "-P", "-m"]
 
 
 def plainly(action, *arguments, **options):
-    """Snakemake shows its own error type without a traceback."""
+    """Snakemake would add a traceback to any other exception."""
     try:
         return action(*arguments, **options)
     except PipelineError as error:
-        raise WorkflowError(str(error)) from None
+        sys.exit(str(error))
 
 
 if workflow.is_main_process:
