@@ -6,5 +6,6 @@ rerun-triggers: [mtime]
 # So after kill -9 the same command resumes.
 ignore-incomplete: true
 nolock: true
+keep-incomplete: true  # else one failure in a cluster group deletes its finished members
 scheduler: greedy
 quiet: [reason]  # it would list cache keys
