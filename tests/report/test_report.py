@@ -1,10 +1,12 @@
 """The report and the notebooks of a finished run."""
 
+import ast
 import json
 import re
 
 import pytest
 from checkout_kit import CLAIM, ROOT, Checkout
+from claim_kit import preset_settings
 
 from rfdual.claims.registry import CLAIM_IDS, get_claim
 from rfdual.report.index import tightest_check
@@ -85,6 +87,14 @@ def test_every_formula_converts(claim_id):
     for text in (claim.statement, prose, *notes):
         shown = re.sub(r"<[^>]*>", "", markdown(text))
         assert not re.search(r"\$|\\[a-zA-Z]+", shown), shown
+
+
+@pytest.mark.parametrize("claim_id", CLAIM_IDS)
+def test_the_changes_that_a_notebook_suggests_are_valid(claim_id):
+    source = (ROOT / f"notebooks/{claim_id}.py").read_text()
+    changes = ast.literal_eval(re.search(r"such as (\{.*\})", source)[1])
+    default = preset_settings(claim_id, "config")
+    assert type(default).model_validate(default.model_dump() | changes) != default
 
 
 def test_the_tightest_check_is_a_failure_or_else_the_closest_inequality():
