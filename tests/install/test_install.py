@@ -18,11 +18,11 @@ def call(*command, cwd):
     return run.stdout + run.stderr
 
 
-def install(requirement, folder):
-    """A new environment with this requirement alone; returns its rfdual and an empty folder."""
+def install(folder, *requirements):
+    """A new environment with these requirements alone; returns its rfdual and an empty folder."""
     call(sys.executable, "-m", "venv", "env", cwd=folder)
     pins = ("--constraint", ROOT / "constraints.txt")
-    call(folder / "env/bin/pip", "install", "--quiet", *pins, requirement, cwd=folder)
+    call(folder / "env/bin/pip", "install", "--quiet", *pins, *requirements, cwd=folder)
     (folder / "my study").mkdir()
     return folder / "env/bin/rfdual", folder / "my study"
 
@@ -34,7 +34,7 @@ def verdicts(folder):
 
 def test_the_wheel_runs_the_quick_study(tmp_path):
     call(sys.executable, "-m", "build", "--wheel", "--outdir", tmp_path, cwd=ROOT)
-    rfdual, study = install(next(tmp_path.glob("*.whl")), tmp_path)
+    rfdual, study = install(tmp_path, *tmp_path.glob("*.whl"))
     call(rfdual, "run", "--preset", "quick", cwd=study)
     assert verdicts(study) == verdicts(ROOT)
     for claim in CLAIM_IDS:
@@ -46,11 +46,12 @@ def test_the_wheel_runs_the_quick_study(tmp_path):
 
 
 def test_an_install_from_git_takes_a_config_and_a_profile(tmp_path):
-    rfdual, study = install(f"rfdual[hpc] @ git+{ROOT.as_uri()}", tmp_path)
+    rfdual, study = install(tmp_path, f"git+{ROOT.as_uri()}", "snakemake-executor-plugin-slurm")
     (study / "mine.yaml").write_text("claims: [corollary_21]\ncorollary_21: {dims: [4]}\n")
     options = ("--preset", "quick", "--configfile", "mine.yaml")
     plan = call(rfdual, "run", *options, "--profile", "slurm", "--dry-run", cwd=study)
     assert "short_complexity" in plan
+    assert "_workflow/profiles/default" in plan
     call(rfdual, "run", *options, cwd=study)
     assert list(verdicts(study)) == ["corollary_21"]
     assert (study / "results/report/index.html").is_file()

@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+import sys
 
 import pytest
 import yaml
@@ -81,3 +82,15 @@ def test_a_retry_asks_for_more_and_outlives_a_broken_config(cluster, profile, tm
         job for number, job in sorted(jobs(cluster, "%m %l").items()) if number not in before
     ]
     assert requests == [["600M", "3:00"], ["1200M", "6:00"]]
+
+
+@each_profile
+def test_the_run_command_submits_from_an_oddly_named_folder(cluster, local, profile, tmp_path):
+    study, before = Checkout(tmp_path / "mes résultats"), jobs(cluster, "%T")
+    study.path.mkdir()
+    (study / "mine.yaml").write_text("claims: [corollary_21]")
+    command = [sys.executable, "-m", "rfdual", "run", "--preset", "quick", "--profile", profile]
+    command += ["--configfile", "mine.yaml", "tables"]
+    subprocess.run(command, cwd=study.path, env=cluster, check=True, timeout=900)
+    assert study.table("corollary_21") == local.table("corollary_21")
+    assert jobs(cluster, "%T").keys() > before.keys()
