@@ -126,6 +126,7 @@ def test_notebooks_run_side_by_side_in_a_hostile_place(tmp_path):
     allowed = shutil.which("unshare") and subprocess.run([*offline, "true"]).returncode == 0
     env = {"JUPYTER_PATH": str(tmp_path / "jupyter")}
     checkout.run(cores=2, env=env, prefix=offline if allowed else ())
-    cells = json.loads((checkout / f"results/notebooks/{CLAIM}.ipynb").read_text())["cells"]
-    assert "".join(cells[-1]["outputs"][0]["text"]).strip() == sys.prefix
+    notebook = json.loads((checkout / f"results/notebooks/{CLAIM}.ipynb").read_text())
+    assert "".join(notebook["cells"][-1]["outputs"][0]["text"]).strip() == sys.prefix
+    assert notebook["metadata"]["papermill"]["input_path"] == f"notebooks/{CLAIM}.py"
     assert (checkout / "results/report/notebooks/twin.html").exists()

@@ -61,6 +61,8 @@ def execute_notebook(inputs: Mapping[str, Entry], *, claim: str, title: str) -> 
     if not any("source =" in cell.source for cell in tagged):  # papermill would only warn
         raise PipelineError(f"{path} needs a cell tagged 'parameters' that sets source")
     executed = _execute(notebook, inputs["figure"].path)
+    # Handed a notebook and not a path, papermill records the whole notebook here.
+    executed.metadata.papermill["input_path"] = f"notebooks/{path.name}"
     exporter = HTMLExporter(
         template_name="basic",
         exclude_input_prompt=True,
