@@ -1,12 +1,10 @@
 """The figure of Theorem 19."""
 
-from math import inf
 from typing import Any
 
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import LogFormatterSciNotation, LogLocator
 
 from rfdual.claims.common.plots import curve, finish, panels, select
 from rfdual.claims.theorem_19.curves import (
@@ -84,9 +82,6 @@ def draw(table: pd.DataFrame) -> Figure:
     title = "(e) ±1 features attain the rate in $m$"
     finish(axes[4], title, "features $m$", error, "xy", key, **below(2))
     _lemmas(axes[5], table)
-    for ax in axes[3:5]:
-        ax.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
-        ax.yaxis.set_major_formatter(LogFormatterSciNotation(minor_thresholds=(inf, inf)))
     for ax in axes[4:]:
         tick_at_data(ax)
     return figure
