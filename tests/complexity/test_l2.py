@@ -61,7 +61,7 @@ def test_equally_spaced_points_against_the_aliasing_formula(activation, n):
         largest = max(largest, math.sqrt(low))
     bracket = l2_complexity(kernel, np.column_stack([np.cos(angles), np.sin(angles)]))
     assert bracket.lower <= largest * (1 + 1e-5) and largest <= bracket.upper * (1 + 1e-5)
-    assert bracket.relative_width < 1e-3 or activation == "sigmoid"
+    assert bracket.relative_width < 1e-3
 
 
 def test_fewer_points_than_a_level_has_harmonics():
