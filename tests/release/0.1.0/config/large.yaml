@@ -1,0 +1,136 @@
+# A study for a cluster; docs/clusters.md gives its size.
+memory_limit_mb: 64000
+
+proposition_03:
+  activations: [step, relu]
+  dims: [3, 4, 5, 7, 10, 15, 20, 30, 50, 100, 300, 1000]
+  sizes: [50, 100, 200, 400, 800, 1600]
+  probes: 1000
+  repetitions: 20
+  corners: [2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64]
+  polytopes: 400
+
+proposition_04:
+  deviations: [0.1, 0.14, 0.2, 0.28, 0.4, 0.56, 0.8, 1, 1.25, 1.6, 2, 3, 4, 6, 10]
+  activations: [step, relu, relu2, gelu]
+  dims: [3, 4, 5, 7, 10, 20, 30, 50, 100, 300]
+  sizes: [12, 50, 200, 800, 3200]
+  noises: [0.01, 0.03, 0.1, 0.3, 1, 3, 10]
+  probes: 64
+  repetitions: 30
+
+lemma_07:
+  dims: [3, 4, 5, 7, 10, 20, 30, 50, 100, 300, 1000]
+  sizes: [50, 200, 400, 800, 1600]
+  repetitions: 10
+  activations: [step, relu, relu2, relu3, gelu, arctan]
+  degrees: [1, 2, 4, 8, 16, 32, 64, 128, 256]
+
+lemma_09:
+  families: [gaussian, relu, step]
+  inputs: 30
+  atoms: 300
+  exponents: [1, 1.2, 1.5, 2, 4, inf]
+  distributions: 100
+  repetitions: 10
+  dims: [3, 5, 10, 20, 30, 50, 100, 200, 300, 1000]
+  sizes: [5000, 10000, 20000]
+  widths: [200, 800, 1600]
+
+theorem_12:
+  activations: [step, relu, relu2, tanh, gelu]
+  dims: [3, 30]
+  sizes: [3, 10, 50]
+  unobserved: [2, 3, 4]  # with more, some brackets stay open and cannot decide
+  repetitions: 10
+  ps: [1, 1.2, 1.5, 2, 4, inf]
+  qs: [1, 1.5, 2, 4]
+  case_3_ps: [1.2, 1.5, 2]
+  cells: [11, 31, 101, 301, 1001, 3001]
+
+theorem_14:
+  activations: [step, relu, relu2, tanh, gelu]
+  dims: [3, 30]
+  sizes: [2, 3, 4]
+  unobserved: [1, 2]  # as above
+  repetitions: 5
+  ps: [1.2, 1.5, 2, 4, inf]
+  rs: [1.5, 2, 4, inf]
+  epsilons: [0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8]
+  inner_qs: [1.5, 2, 4]
+
+lemma_17:
+  sizes: [3, 6, 12, 25, 50, 100, 200, 400, 800]
+  exponents: [2, 2.5, 3, 4, 6, 8, 12, 16]
+  evaluations: 10000000
+  dims: [2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 25, 30, 40, 50, 60, 80, 100, 150, 200, 300, 400, 500, 700, 1000]
+  draws: 1024
+  repetitions: 20
+
+theorem_18:
+  exponents: [1.1, 1.2, 1.35, 1.5, 1.75, 2]
+  steep_exponents: [4, 8, inf]
+  norms: [3, 4, 8, inf]
+  repetitions: 10
+  atom_doublings: 12
+  atom_trials: 200
+  activations: [relu, relu2, step]
+  dims: [3, 5, 10, 20, 30, 100, 300]
+  widths: [50, 200, 400, 800, 1600, 3200, 6400]
+  constrained_up_to: 1600
+  grid_size: 2000
+  grid_widths: [50, 100, 200, 400, 800]
+
+theorem_19:
+  activations: [step, relu, relu2]
+  dims: [5, 10, 20, 30, 50, 100]
+  exponents: [1.1, 1.2, 1.35, 1.5, 1.75, 2]
+  sizes: [50, 200, 800, 3200, 12800]
+  widths: [50, 200, 800, 3200]
+  noises: [0, 0.03, 0.3]
+  repetitions: 5
+  scales: [16, 32, 64, 128, 256]
+  hard_repetitions: 200
+  lemma_sizes: [4, 16, 64, 256, 1024]
+  lemma_batches: 400
+
+theorem_20:
+  dims: [2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 14, 16, 20, 25, 30, 40, 50, 70, 100, 200]
+  inputs: 24
+  atoms: 22
+  sizes: [1, 2, 3, 4, 5, 6, 7, 8]
+  draws: 10000
+  repetitions: 10
+
+corollary_21:
+  activations: [step, relu, relu2, gelu]
+  dims: [3, 10, 30, 100]
+  sizes: [200, 800, 1600, 3200, 6400]
+  noises: [0.001, 0.01, 0.1, 2.0]
+  repetitions: 10
+
+theorem_22:
+  activations: [step, relu, gelu, sigmoid]
+  dims: [3, 10, 30, 100]
+  sizes: [200, 800, 1600, 3200, 6400]
+  repetitions: 10
+  relu_dims: [3, 5, 10, 30]
+
+corollary_24:
+  activations: [relu, relu2, relu3]
+  dims: [3, 10, 30, 100]
+  sizes: [200, 800, 1600, 3200, 6400]
+  noises: [0.001, 0.01, 0.1, 2.0]
+  repetitions: 10
+  exact_activations: [step]
+  exact_dims: [2, 4, 5, 7, 20, 50, 200, 300, 500, 1000]
+  decades: 160
+
+corollary_26:
+  activations: [arctan, gelu, sigmoid, silu, softplus]
+  dims: [10, 30, 100, 300, 1000]
+  sizes: [800, 1600, 3200, 6400]
+  repetitions: 10
+  max_order: 16
+  decades: 18
+  accuracies: [0.1, 0.03, 0.01, 0.005]
