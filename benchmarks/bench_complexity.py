@@ -8,8 +8,8 @@ from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import RBF
 from timing import cpu_seconds, report
 
-from rfdual.complexity.pointwise import pointwise_complexity
-from rfdual.complexity.uniform import memory_needed, uniform_complexity
+from rfdual.complexity.at_queries import pointwise_complexity
+from rfdual.complexity.sphere.uniform import memory_needed, uniform_complexity
 from rfdual.sphere.kernels import SphereKernel
 from rfdual.sphere.sampling import sample_sphere
 from rfdual.sphere.spectrum import Spectrum

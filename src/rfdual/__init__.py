@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:  # also how a cache key finds the code behind `from rfdual import ...`
     from rfdual.bracket import Bracket as Bracket
-    from rfdual.complexity.greedy import greedy_points as greedy_points
-    from rfdual.complexity.l2 import l2_complexity as l2_complexity
-    from rfdual.complexity.pointwise import pointwise_complexity as pointwise_complexity
-    from rfdual.complexity.population import population_complexity as population_complexity
-    from rfdual.complexity.uniform import uniform_complexity as uniform_complexity
+    from rfdual.complexity.at_queries import pointwise_complexity as pointwise_complexity
+    from rfdual.complexity.pointwise.greedy import greedy_points as greedy_points
+    from rfdual.complexity.sphere.l2 import l2_complexity as l2_complexity
+    from rfdual.complexity.sphere.population import population_complexity as population_complexity
+    from rfdual.complexity.sphere.uniform import uniform_complexity as uniform_complexity
     from rfdual.estimators.kernel_ball import KernelBallRegressor as KernelBallRegressor
     from rfdual.estimators.lp_ball import solve_lp_ball as solve_lp_ball
     from rfdual.estimators.lp_ball import solve_lp_path as solve_lp_path
@@ -33,11 +33,11 @@ __version__ = "0.1.0"
 
 _MODULES = {
     "Bracket": "bracket",
-    "greedy_points": "complexity.greedy",
-    "l2_complexity": "complexity.l2",
-    "pointwise_complexity": "complexity.pointwise",
-    "population_complexity": "complexity.population",
-    "uniform_complexity": "complexity.uniform",
+    "greedy_points": "complexity.pointwise.greedy",
+    "l2_complexity": "complexity.sphere.l2",
+    "pointwise_complexity": "complexity.at_queries",
+    "population_complexity": "complexity.sphere.population",
+    "uniform_complexity": "complexity.sphere.uniform",
     "KernelBallRegressor": "estimators.kernel_ball",
     "solve_lp_ball": "estimators.lp_ball",
     "solve_lp_path": "estimators.lp_ball",

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from claim_kit import assert_corruption_shows, assert_sound, quick_results
 
-from rfdual.complexity.ridge_risk import hard_target
+from rfdual.experiments.linear_risk import hard_target
 from rfdual.experiments.ridge_risks import risks_over_floor
 from rfdual.sphere.kernels import SphereKernel
 from rfdual.sphere.sampling import sample_sphere

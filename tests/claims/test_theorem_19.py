@@ -10,12 +10,12 @@ from claim_kit import (
     quick_results,
 )
 
+from rfdual.claims.theorem_19 import learning_curves, sign_features
+from rfdual.claims.theorem_19.learning_curves import fit_curves, singular_target
 from rfdual.claims.theorem_19.plan import jobs
+from rfdual.claims.theorem_19.regression_data import sample_data
 from rfdual.estimators.lp_ball import LpFit, solve_lp_ball
 from rfdual.estimators.random_features import RandomFeatureRegressor
-from rfdual.experiments import learning_curves, sign_features
-from rfdual.experiments.learning_curves import fit_curves, singular_target
-from rfdual.experiments.regression_data import sample_data
 from rfdual.pipeline.evaluate import evaluate
 from rfdual.protocol.check import verdict
 from rfdual.sphere.sampling import sample_sphere

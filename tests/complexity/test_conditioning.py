@@ -10,9 +10,9 @@ from sklearn.gaussian_process.kernels import (
     WhiteKernel,
 )
 
-from rfdual.complexity.gram import entry_error
-from rfdual.complexity.greedy import greedy_points
-from rfdual.complexity.pointwise import pointwise_complexity
+from rfdual.complexity.at_queries import pointwise_complexity
+from rfdual.complexity.pointwise.gram import entry_error
+from rfdual.complexity.pointwise.greedy import greedy_points
 
 
 def rational(r):

@@ -3,8 +3,8 @@ import pytest
 from complexity_oracles import sphere_kernel, uniform_points
 from sklearn.gaussian_process.kernels import RBF, Matern
 
-from rfdual.complexity.greedy import greedy_points
-from rfdual.complexity.pointwise import pointwise_complexity
+from rfdual.complexity.at_queries import pointwise_complexity
+from rfdual.complexity.pointwise.greedy import greedy_points
 
 CANDIDATES = uniform_points(200, 3)
 

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from scipy.linalg import null_space
 from scipy.optimize import minimize_scalar
 
-from rfdual.complexity.convex_search import Sample, bracket_minimum
-from rfdual.complexity.l2 import covariance_gap, l2_complexity
+from rfdual.complexity.sphere.convex_search import Sample, bracket_minimum
+from rfdual.complexity.sphere.l2 import covariance_gap, l2_complexity
 
 DESIGNS = awkward_designs(uniform_points(14, 3))
 

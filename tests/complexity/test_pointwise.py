@@ -16,7 +16,7 @@ from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import RBF, DotProduct, Matern
 from sklearn.metrics.pairwise import laplacian_kernel, polynomial_kernel
 
-from rfdual.complexity.pointwise import pointwise_complexity
+from rfdual.complexity.at_queries import pointwise_complexity
 
 POINTS, QUERIES = uniform_points(14, 3), uniform_points(3, 3, seed=1)
 DESIGNS = awkward_designs(POINTS)
@@ -70,7 +70,7 @@ def test_a_value_near_rounding_is_bracketed_tightly(monkeypatch):
     assert expected.max() < 1e-5
     assert np.all((lower <= expected) & (expected <= upper) & (upper < 1.02 * lower))
     # Large designs cannot afford the extra digits, and rely on the flattened spectrum.
-    monkeypatch.setattr("rfdual.complexity.extended._MAX_OPERATIONS", 0)
+    monkeypatch.setattr("rfdual.complexity.sphere.extended._MAX_OPERATIONS", 0)
     lower, upper = pointwise_complexity(kernel, points, QUERIES)
     assert np.all((0.95 * expected < lower) & (lower <= expected) & (expected <= upper))
 

@@ -16,11 +16,11 @@ from complexity_oracles import (
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rfdual.complexity.pointwise import pointwise_complexity
-from rfdual.complexity.posterior import Posterior
-from rfdual.complexity.quartic import _least_on_sphere, quartic_upper
-from rfdual.complexity.singular import unresolved_floor
-from rfdual.complexity.uniform import memory_needed, uniform_complexity
+from rfdual.complexity.at_queries import pointwise_complexity
+from rfdual.complexity.pointwise.posterior import Posterior
+from rfdual.complexity.sphere.quartic import _least_on_sphere, quartic_upper
+from rfdual.complexity.sphere.singular import unresolved_floor
+from rfdual.complexity.sphere.uniform import memory_needed, uniform_complexity
 from rfdual.sphere.activations import Activation
 from rfdual.sphere.kernels import SphereKernel
 from rfdual.sphere.spectrum import Spectrum

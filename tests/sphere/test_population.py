@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rfdual.complexity.population import population_complexity
+from rfdual.complexity.sphere.population import population_complexity
 from rfdual.sphere.activations import ACTIVATIONS, Activation
 from rfdual.sphere.spectrum import Spectrum
 

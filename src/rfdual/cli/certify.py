@@ -9,8 +9,8 @@ from typing import Any
 from rfdual.cli.certificate import describe
 from rfdual.cli.output import print_json
 from rfdual.cli.progress import progress_bar
-from rfdual.complexity.pointwise import pointwise_complexity
-from rfdual.complexity.uniform import memory_needed, uniform_complexity
+from rfdual.complexity.at_queries import pointwise_complexity
+from rfdual.complexity.sphere.uniform import memory_needed, uniform_complexity
 from rfdual.readers.points import PointFile, read_points
 from rfdual.readers.table import TooManyRowsError
 from rfdual.sphere.activations import ACTIVATIONS

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.optimize import minimize, nnls
 
-from rfdual.complexity.neuron_search import ascend_neurons, unit_rows
+from rfdual.estimators.neuron_search import ascend_neurons, unit_rows
 from rfdual.norms import Array
 from rfdual.sphere.activations import Activation
 from rfdual.sphere.sampling import sample_sphere

@@ -10,14 +10,14 @@ from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.gaussian_process.kernels import RBF
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from rfdual.complexity.gram import (
+from rfdual.complexity.pointwise.gram import (
     Kernel,
     cross_matrix,
     entry_error,
     gram_matrix,
     refuse_white_noise,
 )
-from rfdual.complexity.series import unit_points
+from rfdual.complexity.sphere.series import unit_points
 from rfdual.estimators.kernel_fit import KernelFit
 from rfdual.norms import Array
 from rfdual.sphere.activations import Activation, get_activation

@@ -8,13 +8,13 @@ import math
 import numpy as np
 import pandas as pd
 
-from rfdual.complexity.expansions import expansion_sup_norm
 from rfdual.complexity.explicit_bounds import covariance_level
-from rfdual.complexity.l2 import covariance_gap, l2_complexity
-from rfdual.complexity.population import population_complexity
-from rfdual.complexity.sup_norm import training_error_bound, uniform_error_bound
+from rfdual.complexity.sphere.expansions import expansion_sup_norm
+from rfdual.complexity.sphere.l2 import covariance_gap, l2_complexity
+from rfdual.complexity.sphere.population import population_complexity
 from rfdual.estimators.kernel_fit import KernelFit
 from rfdual.experiments.types import Arrays
+from rfdual.experiments.uniform_bound import training_error_bound, uniform_error_bound
 from rfdual.sphere.activations import Activation
 from rfdual.sphere.kernels import SphereKernel
 from rfdual.sphere.sampling import sample_sphere

@@ -5,8 +5,8 @@ import math
 import numpy as np
 import pandas as pd
 
-from rfdual.complexity.greedy import greedy_points
-from rfdual.complexity.uniform import uniform_complexity
+from rfdual.complexity.pointwise.greedy import greedy_points
+from rfdual.complexity.sphere.uniform import uniform_complexity
 from rfdual.experiments.types import Arrays
 from rfdual.sphere.activations import Activation
 from rfdual.sphere.kernels import SphereKernel

@@ -10,10 +10,10 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from rfdual.complexity.population import population_complexity
-from rfdual.complexity.ridge_risk import PointRisks, point_risks
-from rfdual.complexity.series import if_in_reach
+from rfdual.complexity.sphere.population import population_complexity
+from rfdual.complexity.sphere.series import if_in_reach
 from rfdual.estimators.kernel_fit import KernelFit
+from rfdual.experiments.linear_risk import PointRisks, point_risks
 from rfdual.experiments.types import Arrays
 from rfdual.norms import Array
 from rfdual.sphere.activations import Activation

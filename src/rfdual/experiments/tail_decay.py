@@ -6,10 +6,10 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
+from rfdual.experiments.tail_rates import greatest_product, least_scaled_tail, scaled_tail
 from rfdual.sphere import powers
 from rfdual.sphere.activations import get_activation, relu_power
 from rfdual.sphere.spectrum import Spectrum
-from rfdual.sphere.tail_rates import greatest_product, least_scaled_tail, scaled_tail
 
 
 def tail_curves(*, names: list[str], dims: list[int], decades: int, points: int) -> pd.DataFrame:

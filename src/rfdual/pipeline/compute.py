@@ -25,7 +25,7 @@ def call_experiment(
     """Run an experiment; ``activation`` defines the user's own one if the parameters name it."""
     arguments = json.loads(json.dumps(params))
     if "activation" in arguments:
-        load = resolve("rfdual.pipeline.activations:load_activation")
+        load = resolve("rfdual.pipeline.definitions:load_activation")
         arguments["activation"] = load(arguments["activation"], activation)
     if seed is not None:
         arguments["rng"] = np.random.default_rng(int(seed, 16))

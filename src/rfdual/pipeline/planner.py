@@ -112,7 +112,7 @@ class _Planner:
         inputs = {role: self.add_job(source, claim) for role, source in job.inputs.items()}
         sources = ["rfdual.pipeline.compute"]
         if "activation" in job.params:
-            sources.append("rfdual.pipeline.activations")
+            sources.append("rfdual.pipeline.definitions")
         if activation := self.config.activations.get(job.params.get("activation", "")):
             sources.append("./" + activation["function"].rpartition(":")[0])
         return self.add(

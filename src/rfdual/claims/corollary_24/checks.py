@@ -5,7 +5,7 @@ import pandas as pd
 
 from rfdual.claims.common.comparisons import Ends, at_least, equal
 from rfdual.claims.common.tables import Results, summarise, tidy
-from rfdual.complexity.two_point import two_point_constant
+from rfdual.experiments.two_point import two_point_constant
 from rfdual.protocol.check import Check
 
 KERNEL = ["activation", "dim"]

@@ -64,14 +64,16 @@ def jobs(settings: Corollary26Settings) -> Jobs:
     sizes = [10**power for power in range(2, settings.decades + 1)]
     cases = product(settings.activations, settings.dims, settings.sizes)
     return {
-        "derivatives": [Job("spectrum", "tractability:derivative_peaks", orders)],
+        "derivatives": [
+            Job("spectrum", ".claims.corollary_26.tractability:derivative_peaks", orders)
+        ],
         "curves": [
             Job("spectrum", "tail_decay:tail_curves", curves | {"decades": 4, "points": 61})
         ],
         "constants": sweep("spectrum", "tail_decay:smooth_constants", 0.02),
         "guarantees": sweep(
             "complexity",
-            "tractability:guarantees",
+            ".claims.corollary_26.tractability:guarantees",
             0.02,
             sizes=sizes,
             noise=settings.noise,
@@ -79,7 +81,7 @@ def jobs(settings: Corollary26Settings) -> Jobs:
         ),
         "samples": sweep(
             "complexity",
-            "tractability:samples_needed",
+            ".claims.corollary_26.tractability:samples_needed",
             0.02 * len(accuracies),
             names=["relu", *names],
             accuracies=accuracies,

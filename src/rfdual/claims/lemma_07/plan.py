@@ -27,7 +27,7 @@ class Lemma07Settings(Settings):
 def _finite_job(settings: Lemma07Settings, dim: int, n: int) -> Job:
     return Job(
         "spectrum",
-        "mercer_features:rebuild_kernels",
+        ".claims.lemma_07.mercer_features:rebuild_kernels",
         inputs={"sample": points_job(dim, n, settings.repetitions)},
         random=True,
         seconds=1 + settings.repetitions * (3e-6 * n**2 + 1.2e-8 * n**3),
@@ -38,7 +38,13 @@ def _finite_job(settings: Lemma07Settings, dim: int, n: int) -> Job:
 def _sphere_job(settings: Lemma07Settings, activation: str) -> Job:
     params = {"activation": activation, "degrees": settings.degrees}
     inputs = {"spectrum": spectrum_job(activation, min(settings.dims))}
-    return Job("spectrum", "mercer_features:truncated_series", params, inputs, megabytes=100)
+    return Job(
+        "spectrum",
+        ".claims.lemma_07.mercer_features:truncated_series",
+        params,
+        inputs,
+        megabytes=100,
+    )
 
 
 def jobs(settings: Lemma07Settings) -> Jobs:

@@ -46,7 +46,7 @@ def _norms_job(s: Lemma09Settings, family: str) -> Job:
     programs = s.repetitions * (s.distributions + 7) * len(exponents)
     return Job(
         "approximation",
-        "barron_norms:norms_under_distributions",
+        ".claims.lemma_09.barron_norms:norms_under_distributions",
         params,
         random=True,
         seconds=programs * (4e-3 + 5e-6 * s.inputs * s.atoms) + 2e-10 * s.repetitions * s.inputs**6,
@@ -64,7 +64,7 @@ def _neuron_jobs(s: Lemma09Settings, dim: int, n: int, m: int) -> tuple[Job, Job
     algebra = 2e-10 * s.repetitions * (n + m) * m**2
     fit = Job(
         "fit",
-        "adaptivity:fit_single_neuron",
+        ".claims.lemma_09.adaptivity:fit_single_neuron",
         params | {"noise": s.noise},
         inputs,
         random=True,
@@ -72,7 +72,14 @@ def _neuron_jobs(s: Lemma09Settings, dim: int, n: int, m: int) -> tuple[Job, Job
         megabytes=megabytes,
     )
     costs = {"seconds": 0.1 + 3 * algebra, "megabytes": megabytes}
-    return fit, Job("approximation", "adaptivity:hardest_neuron", params, inputs, False, **costs)
+    return fit, Job(
+        "approximation",
+        ".claims.lemma_09.adaptivity:hardest_neuron",
+        params,
+        inputs,
+        False,
+        **costs,
+    )
 
 
 def jobs(s: Lemma09Settings) -> Jobs:

@@ -6,7 +6,7 @@ from scipy.special import ndtri
 
 from rfdual.claims.common.comparisons import FALSE_ALARM, Ends, at_least, at_most
 from rfdual.claims.common.tables import Results, summarise, tidy
-from rfdual.complexity.rademacher import NET_MAX_DIM
+from rfdual.claims.lemma_17.rademacher import NET_MAX_DIM
 from rfdual.norms import gaussian_norm
 from rfdual.protocol.check import Check
 

@@ -39,7 +39,7 @@ def _lq_job(settings: Lemma17Settings, n: int) -> Job:
     work = settings.repetitions * settings.evaluations * len(exponents)
     return Job(
         "complexity",
-        "rademacher:lq_complexities",
+        ".claims.lemma_17.experiments:lq_complexities",
         params,
         random=True,
         seconds=work * (4e-8 + 4e-10 * n),
@@ -53,7 +53,7 @@ def _barron_job(settings: Lemma17Settings, shape: str, dim: int) -> Job:
     work = settings.repetitions * sum(settings.sizes) * draws
     return Job(
         "complexity",
-        "rademacher:barron_complexities",
+        ".claims.lemma_17.experiments:barron_complexities",
         {"shape": shape, "sizes": settings.sizes, "draws": draws},
         {"sample": points_job(dim, n, settings.repetitions)},
         random=True,
@@ -68,8 +68,16 @@ def jobs(settings: Lemma17Settings) -> Jobs:
     return {
         "lq": [_lq_job(settings, n) for n in settings.sizes],
         "barron": [_barron_job(settings, s, d) for s in settings.shapes for d in settings.dims],
-        "spike": [Job("complexity", "rademacher:spike", spike, megabytes=memory)],
-        "fan": [Job("complexity", "rademacher:fan", {"angles": 31}, random=True, megabytes=20)],
+        "spike": [Job("complexity", ".claims.lemma_17.experiments:spike", spike, megabytes=memory)],
+        "fan": [
+            Job(
+                "complexity",
+                ".claims.lemma_17.experiments:fan",
+                {"angles": 31},
+                random=True,
+                megabytes=20,
+            )
+        ],
     }
 
 

@@ -48,7 +48,7 @@ def _interpolation_job(settings: Proposition03Settings, activation: str, dim: in
     stored = matrices(2 * repetitions * len(settings.sizes), probes, dim)
     complexity = Job(
         "complexity",
-        "optimal_recovery:probe_complexities",
+        ".claims.proposition_03.optimal_recovery:probe_complexities",
         {"activation": activation, "sizes": settings.sizes, "probes": probes},
         inputs,
         random=True,
@@ -57,7 +57,7 @@ def _interpolation_job(settings: Proposition03Settings, activation: str, dim: in
     )
     return Job(
         "fit",
-        "optimal_recovery:interpolation_errors",
+        ".claims.proposition_03.optimal_recovery:interpolation_errors",
         {"activation": activation},
         inputs | {"complexity": complexity},
         random=True,
@@ -70,7 +70,7 @@ def _inexact_job(settings: Proposition03Settings, activation: str) -> Job:
     n = min(settings.sizes)
     return Job(
         "fit",
-        "optimal_recovery:inexact_fits",
+        ".claims.proposition_03.optimal_recovery:inexact_fits",
         {"activation": activation, "n": n, "penalties": settings.penalties},
         _inputs(settings, activation, min(settings.dims)),
         random=True,
@@ -83,7 +83,7 @@ def jobs(settings: Proposition03Settings) -> Jobs:
     corners = sorted({32, *settings.corners})
     polytopes = Job(
         "complexity",
-        "polytopes:polytope_errors",
+        ".claims.proposition_03.polytopes:polytope_errors",
         {"corners": corners, "count": settings.polytopes},
         random=True,
         seconds=0.05 * settings.polytopes + sum(1e-6 * size**4 for size in corners),

@@ -4,7 +4,7 @@ import pandas as pd
 
 from rfdual.claims.common.comparisons import FALSE_ALARM, Ends, at_least, at_most
 from rfdual.claims.common.tables import Results, summarise, tidy
-from rfdual.complexity.two_point import two_point_constant
+from rfdual.experiments.two_point import two_point_constant
 from rfdual.protocol.check import Check
 
 CASE = ["activation", "dim", "n", "noise"]

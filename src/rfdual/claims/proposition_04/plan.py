@@ -40,14 +40,16 @@ def _sphere_jobs(settings: Proposition04Settings, activation: str, dim: int) -> 
         seconds=settings.repetitions * work,
         megabytes=matrices(8, n, n + settings.probes) + matrices(settings.repetitions, n, dim),
     )
-    return Job("complexity", "noisy_minimax:noisy_complexities", params, inputs), ridge
+    return Job(
+        "complexity", ".claims.proposition_04.noisy_risks:noisy_complexities", params, inputs
+    ), ridge
 
 
 def jobs(settings: Proposition04Settings) -> Jobs:
     deviations = sorted({1.0, *settings.deviations})
     constants = Job(
         "complexity",
-        "noisy_minimax:constant_functions",
+        ".claims.proposition_04.noisy_risks:constant_functions",
         {"deviations": deviations},
         seconds=0.2 * len(deviations),
         megabytes=80,

@@ -46,7 +46,7 @@ def jobs(settings: Theorem12Settings) -> Jobs:
         {"circle": _exact([*ON_THE_CIRCLE]), "parabola": _exact([(1.0, INF)])},
         seconds=1 + sum(8e-6 * count**2 for count in cells),
         megabytes=memory,
-        estimation="duality_limit:estimation_and_limit",
+        estimation=".claims.theorem_12.duality_limit:estimation_and_limit",
     )
     return random_model_jobs(settings, cases) | {f"refined_{k}": [j] for k, j in refined.items()}
 

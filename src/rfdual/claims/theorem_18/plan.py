@@ -72,7 +72,7 @@ def _atom_job(s: Theorem18Settings) -> Job:
     }
     return Job(
         "approximation",
-        "atom_approximation:hardest_atoms",
+        ".claims.theorem_18.atom_approximation:hardest_atoms",
         params,
         random=True,
         seconds=s.repetitions * s.atom_trials * (6e-7 * sum(widths) + 6e-4 * len(widths)),
@@ -85,7 +85,7 @@ def _sphere_job(s: Theorem18Settings, activation: str, dim: int, m: int) -> Job:
     exponents = sorted({2.0, *s.exponents})
     return Job(
         "approximation",
-        "feature_approximation:sphere_errors",
+        ".claims.theorem_18.feature_approximation:sphere_errors",
         {"activation": activation, "exponents": exponents, "constrained": constrained},
         {"spectrum": spectrum_job(activation, dim), "sample": points_job(dim, m, s.repetitions)},
         random=True,
@@ -98,7 +98,7 @@ def _grid_job(s: Theorem18Settings, activation: str, q: float) -> Job:
     size = s.grid_size
     return Job(
         "approximation",
-        "feature_approximation:grid_errors",
+        ".claims.theorem_18.feature_approximation:grid_errors",
         {"activation": activation, "p": s.grid_exponent, "q": q, "widths": s.grid_widths},
         {"sample": points_job(s.grid_dim, 2 * size, s.repetitions)},
         random=True,
@@ -111,7 +111,9 @@ def jobs(s: Theorem18Settings) -> Jobs:
     examples = {"steep_exponent": min(s.steep_exponents), "decades": 30}
     return {
         "atoms": [_atom_job(s)],
-        "examples": [Job("approximation", "atom_approximation:counterexamples", examples)],
+        "examples": [
+            Job("approximation", ".claims.theorem_18.atom_approximation:counterexamples", examples)
+        ],
         "sphere": [
             _sphere_job(s, a, d, m) for a in s.activations for d in s.dims for m in s.widths
         ],

@@ -46,7 +46,7 @@ def _fit_job(s: Theorem19Settings, activation: str, dim: int, p: float) -> Job:
     data_megabytes = matrices(3 * s.repetitions, n + m, dim + 1)
     sample = Job(
         "sample",
-        "regression_data:sample_data",
+        ".claims.theorem_19.regression_data:sample_data",
         {"dim": dim, "n": n, "m": m, "repetitions": s.repetitions},
         random=True,
         megabytes=data_megabytes,
@@ -55,7 +55,7 @@ def _fit_job(s: Theorem19Settings, activation: str, dim: int, p: float) -> Job:
     work = sum(0.02 + 3e-7 * b * b + 1e-9 * a * b * min(a, b) for a, b in shapes)
     return Job(
         "fit",
-        "learning_curves:fit_curves",
+        ".claims.theorem_19.learning_curves:fit_curves",
         {"activation": activation, "p": p, "delta": s.delta}
         | {"sizes": s.sizes, "widths": s.widths, "noises": s.noises},
         {"spectrum": spectrum_job(activation, dim), "sample": sample},
@@ -70,7 +70,7 @@ def jobs(settings: Theorem19Settings) -> Jobs:
     hard_work = sum(0.015 + 3e-8 * scale**3 for scale in s.scales)
     hard = Job(
         "fit",
-        "sign_features:fit_hard_cases",
+        ".claims.theorem_19.sign_features:fit_hard_cases",
         {"exponents": s.exponents, "scales": s.scales, "repetitions": s.hard_repetitions},
         random=True,
         seconds=(s.hard_repetitions + 6) * len(s.exponents) * hard_work,
@@ -78,7 +78,7 @@ def jobs(settings: Theorem19Settings) -> Jobs:
     )
     lemmas = Job(
         "complexity",
-        "sign_features:measure_suprema",
+        ".claims.theorem_19.sign_features:measure_suprema",
         {"exponents": s.exponents, "sizes": s.lemma_sizes}
         | {"batches": s.lemma_batches, "delta": s.delta},
         random=True,
@@ -88,7 +88,7 @@ def jobs(settings: Theorem19Settings) -> Jobs:
     targets = [
         Job(
             "spectrum",
-            "learning_curves:describe_targets",
+            ".claims.theorem_19.learning_curves:describe_targets",
             {"activation": activation, "exponents": s.exponents},
             {"spectrum": spectrum_job(activation, dim)},
         )

@@ -5,7 +5,7 @@ import pandas as pd
 
 from rfdual.claims.common.comparisons import FALSE_ALARM, Ends, at_least, at_most, equal
 from rfdual.claims.common.tables import Results, half_width, summarise, tidy
-from rfdual.complexity.two_point import two_point_constant
+from rfdual.experiments.two_point import two_point_constant
 from rfdual.protocol.check import Check
 
 MODEL = ["dim", "repetition"]

@@ -43,7 +43,11 @@ def _model_jobs(settings: Theorem20Settings, dim: int) -> dict[str, Job]:
     shape = {"inputs": settings.inputs, "atoms": settings.atoms}
     repetitions, sizes = settings.repetitions, {"sizes": settings.sizes}
     params = {"dim": dim, "repetitions": repetitions} | shape
-    sample = {"sample": Job("sample", "lopsided_models:sample_models", params, random=True)}
+    sample = {
+        "sample": Job(
+            "sample", ".claims.theorem_20.lopsided_models:sample_models", params, random=True
+        )
+    }
 
     rank, cases = min(shape.values()), repetitions * len(settings.sizes)
     programs, memory = 1 + cases * (0.02 + 4e-9 * rank**6), 150 + matrices(8, rank**2, rank**2)
@@ -55,11 +59,16 @@ def _model_jobs(settings: Theorem20Settings, dim: int) -> dict[str, Job]:
     entries = settings.inputs * settings.atoms
     return {
         "floors": Job(
-            "spectrum", "spectral_floors:floors", sizes, sample, seconds=programs, megabytes=memory
+            "spectrum",
+            ".claims.theorem_20.experiments:floors",
+            sizes,
+            sample,
+            seconds=programs,
+            megabytes=memory,
         ),
         "designs": Job(
             "complexity",
-            "spectral_floors:design_errors",
+            ".claims.theorem_20.experiments:design_errors",
             sizes,
             sample,
             random=True,
@@ -68,7 +77,7 @@ def _model_jobs(settings: Theorem20Settings, dim: int) -> dict[str, Job]:
         ),
         "noisy": Job(
             "fit",
-            "spectral_floors:noisy_errors",
+            ".claims.theorem_20.experiments:noisy_errors",
             noisy,
             sample,
             random=True,
@@ -77,7 +86,7 @@ def _model_jobs(settings: Theorem20Settings, dim: int) -> dict[str, Job]:
         ),
         "bases": Job(
             "approximation",
-            "spectral_floors:basis_errors",
+            ".claims.theorem_20.experiments:basis_errors",
             sizes,
             sample,
             seconds=programs + bases,

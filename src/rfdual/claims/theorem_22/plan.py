@@ -80,18 +80,22 @@ def jobs(settings: Theorem22Settings) -> Jobs:
         "pointwise": [
             Job(
                 "complexity",
-                "sup_norm_links:pointwise_inequality",
+                ".claims.theorem_22.sup_norm_links:pointwise_inequality",
                 {"activation": activation},
                 {"spectrum": spectrum_job(activation, dim)},
             )
             for activation, dim in kernels
         ],
         "rate": [
-            Job("complexity", "sup_norm_links:relu_rate", {"dim": dim} | chances)
+            Job("complexity", ".claims.theorem_22.sup_norm_links:relu_rate", {"dim": dim} | chances)
             for dim in settings.relu_dims
         ],
         "projections": [
-            Job("approximation", "sup_norm_links:relu_projections", {"dim": dim, "max_degree": 8})
+            Job(
+                "approximation",
+                ".claims.theorem_22.sup_norm_links:relu_projections",
+                {"dim": dim, "max_degree": 8},
+            )
             for dim in settings.relu_dims
         ],
     }

@@ -1,0 +1,33 @@
+"""The I-complexities of the discretised problems, beside those of the continuous circle."""
+
+import numpy as np
+import pandas as pd
+
+from rfdual.complexity.at_queries import pointwise_complexity
+from rfdual.complexity.sphere.l2 import l2_complexity
+from rfdual.experiments.duality_models import circle_design
+from rfdual.experiments.duality_sides import Cases, estimation_side
+from rfdual.experiments.types import Arrays
+from rfdual.sphere.activations import get_activation
+from rfdual.sphere.kernels import SphereKernel
+from rfdual.sphere.spectrum import Spectrum
+
+PROBES = 2**14
+
+
+def estimation_and_limit(*, sample: Arrays, cases: Cases) -> pd.DataFrame:
+    """``limit`` is the value for the ReLU kernel's ball on the whole circle, at q = 2 and inf.
+
+    It comes from the kernel, with no finite model. ReLU features are 1-Lipschitz, so the probes
+    miss the uniform value by at most pi/PROBES.
+    """
+    kernel, design = SphereKernel(Spectrum(get_activation("relu"), 2)), circle_design()
+    angles = np.linspace(0, 2 * np.pi, PROBES, endpoint=False)
+    probes = np.column_stack([np.cos(angles), np.sin(angles)])
+    limits = {
+        2.0: l2_complexity(kernel, design, tolerance=1e-5).lower,
+        np.inf: pointwise_complexity(kernel, design, probes).lower.max(),
+    }
+    rows = estimation_side(sample=sample, cases=cases)
+    known = (rows["family"] == "circle") & (rows["space"] == "F_2") & (rows["eps"] == 0)
+    return rows.assign(limit=rows["q"].map(limits).where(known))

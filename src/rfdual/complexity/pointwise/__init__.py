@@ -1,0 +1,1 @@
+"""What observations leave unknown at single points, for any kernel."""

@@ -1,0 +1,199 @@
+"""What n observations leave unknown at one point, from one eigendecomposition.
+
+The computed Gram matrix of the points and a query lies between the true one minus and plus a
+diagonal slack. Adding the slack gives upper ends and subtracting it lower ends; the proofs are
+in docs/methods/complexity.md.
+"""
+
+import math
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from scipy.linalg import eigh
+from scipy.linalg.blas import dtrmm
+
+from rfdual.complexity.pointwise.gram import (
+    Kernel,
+    Progress,
+    cross_matrix,
+    diagonal,
+    distinct_rows,
+    entry_error,
+    gram_matrix,
+    refuse_white_noise,
+    silent,
+)
+from rfdual.norms import Array
+
+_BLOCK_ENTRIES = 2**17
+_LEAST_BLOCK = 512
+_QUICK_WIDTH = 1e-4
+_GRID_SIZE = 48
+_NEWTON_STEPS = 4
+_NOT_POSITIVE = (
+    "the kernel is not symmetric positive semidefinite on these points, "
+    "or its values are less accurate than kernel_error allows"
+)
+
+
+class PointwiseBounds(NamedTuple):
+    """The ends of one bracket per query, each of shape (queries,)."""
+
+    lower: Array
+    upper: Array
+
+
+class Posterior:
+    """The Gram matrix of some points, factored once for every query and every eps.
+
+    Repeated points are merged into one with a weight, so they do not make it singular.
+    ``queries`` only tell the default ``kernel_error`` of a periodic kernel how far they reach.
+    """
+
+    def __init__(
+        self,
+        kernel: Kernel,
+        points: Array,
+        kernel_error: float | None = None,
+        queries: Array | None = None,
+    ) -> None:
+        self.kernel = kernel
+        self.size = len(points)
+        self.points, counts = distinct_rows(points)
+        gram = gram_matrix(kernel, self.points)
+        root = np.sqrt(counts)
+        gram *= root
+        gram *= root[:, None]
+        error = entry_error(kernel, self.points, kernel_error, queries)
+        refuse_white_noise(kernel, self.points, error)
+        self.relative_slack = (self.size + 1) * error
+        self.slack = max(self.relative_slack * float(np.trace(gram)) / self.size, 1e-100)
+        if np.abs(gram - gram.T).max() > 2 * self.slack:
+            raise ValueError(_NOT_POSITIVE)
+        self.eigenvalues, self.basis = eigh(
+            gram.T, overwrite_a=True, check_finite=False, driver="evd"
+        )
+        if self.eigenvalues[0] <= -self.slack:
+            raise ValueError(_NOT_POSITIVE)
+        self.basis *= root[:, None]
+
+    @property
+    def unresolved(self) -> int:
+        """How many eigenvalues of the Gram matrix cannot be told from 0."""
+        return int(np.count_nonzero(self.eigenvalues <= 1.25 * self.slack))
+
+    def coordinates(self, queries: Array) -> Array:
+        """The kernel between queries and points in the eigenbasis, (queries, points)."""
+        return cross_matrix(self.kernel, queries, self.points) @ self.basis
+
+    def bounds(self, queries: Array, eps: float, progress: Progress = silent) -> PointwiseBounds:
+        """Brackets of sup f(x) over the unit ball with empirical norm at most eps."""
+        lower, upper = np.empty((2, len(queries)))
+        step = max(_BLOCK_ENTRIES // len(self.points), _LEAST_BLOCK)
+        many = eps == 0 and len(queries) >= 8 * step and not self.unresolved
+        for start in range(0, len(queries), step):
+            rows = np.arange(start, min(start + step, len(queries)))
+            if many:
+                lower[rows], upper[rows] = self._quick_bounds(queries[rows])
+                rows = rows[~(lower[rows] > (1 - _QUICK_WIDTH) * upper[rows])]
+                many = len(rows) < step / 4
+            if len(rows):
+                lower[rows], upper[rows] = self._block_bounds(queries[rows], eps)
+            progress("queries", min((start + step) / len(queries), 1.0))
+        return PointwiseBounds(lower, upper)
+
+    @cached_property
+    def _triangle(self) -> Array:
+        """R with R^T R = (K + slack)^-1: applying it takes half the work of the eigenbasis."""
+        whitening = self.basis / np.sqrt(self.eigenvalues + self.slack)
+        return np.asfortranarray(np.linalg.qr(whitening.T, mode="r"))
+
+    def _quick_bounds(self, queries: Array) -> PointwiseBounds:
+        """Bounds at eps = 0 that charge the slack to the least eigenvalue alone."""
+        whitened = dtrmm(1.0, self._triangle, cross_matrix(self.kernel, queries, self.points).T)
+        explained, prior = np.vecdot(whitened.T, whitened.T), diagonal(self.kernel, queries)
+        doubt = 3 * self.slack / (self.eigenvalues[0] - self.slack) * explained
+        doubt += self.relative_slack * prior
+        with np.errstate(invalid="ignore"):  # such queries go on to the careful path
+            return PointwiseBounds(*np.sqrt([prior - explained - doubt, prior - explained + doubt]))
+
+    def _block_bounds(self, queries: Array, eps: float) -> PointwiseBounds:
+        squares = self.coordinates(queries)
+        np.square(squares, out=squares)
+        prior = diagonal(self.kernel, queries)
+        margin = self.relative_slack * prior
+        explained = squares @ (1 / (self.eigenvalues + self.slack))
+        if not np.isfinite(explained + prior).all():
+            raise ValueError("the kernel returned NaN or an infinity")
+        if (explained > prior + margin).any():
+            raise ValueError(_NOT_POSITIVE)
+        lower = np.zeros(len(queries))
+        if not self.unresolved:
+            variance = prior - margin - squares @ (1 / (self.eigenvalues - self.slack))
+            lower = np.sqrt(np.maximum(variance, 0.0))
+        if eps == 0:
+            return PointwiseBounds(lower, np.sqrt(prior + margin - explained))
+
+        budget = eps * math.sqrt(self.size)
+        ridge = self._best_ridge(squares, prior + margin, budget)
+        inverse = 1 / (self.eigenvalues + self.slack + ridge[:, None])
+        squares *= inverse
+        value = prior + margin - squares.sum(axis=1)
+        length = np.sqrt(np.vecdot(squares, inverse))
+        # The witness is k(x, .) minus its ridge fit, scaled until it is surely feasible.
+        blur = 2 * np.sqrt(margin + self.slack * length**2)
+        norm = np.sqrt(np.maximum(value - ridge * length**2, margin))
+        misfit = ridge * length + math.sqrt(self.slack) * blur
+        with np.errstate(over="ignore", invalid="ignore"):
+            attained = (value - np.sqrt(margin) * blur) / np.maximum(norm, misfit / budget)
+        upper = np.minimum(norm + budget * length, np.sqrt(prior + margin))
+        return PointwiseBounds(np.fmax(lower, attained), upper)
+
+    def objective(self, queries: Array, eps: float) -> tuple[Array, Array]:
+        """The squared upper ends, and their derivatives in the values k(query, point)."""
+        coordinates = self.coordinates(queries)
+        prior = (1 + self.relative_slack) * diagonal(self.kernel, queries)
+        shifted, factor = self.eigenvalues + self.slack, np.ones(len(queries))
+        if eps > 0:
+            budget = eps * math.sqrt(self.size)
+            ridge = self._best_ridge(coordinates**2, prior, budget)
+            shifted, factor = shifted + ridge[:, None], 1 + budget * (budget / ridge)
+        weights = coordinates / shifted
+        values = factor * (prior - np.vecdot(weights, coordinates))
+        return values, -2 * factor[:, None] * (weights @ self.basis.T)
+
+    def _best_ridge(self, squares: Array, prior: Array, budget: float) -> Array:
+        """Per query, the ridge at which the witness meets both constraints at once.
+
+        The logarithm of misfit/norm grows with the ridge. A shared grid finds the sign change
+        by matrix products, and Newton's method refines it. Any ridge gives valid bounds.
+        """
+        shifted = self.eigenvalues + self.slack
+        least = min(budget * math.sqrt(self.slack), shifted[-1]) / 2
+        grid = np.linspace(math.log(max(least, 1e-150)), math.log(1e9 * shifted[-1]), _GRID_SIZE)
+        floor = np.maximum(self.relative_slack * prior / 4, 1e-300)
+
+        ridges = np.exp(grid)
+        inverse = 1 / (shifted[:, None] + ridges)
+        second = squares @ inverse**2 * ridges
+        norms = np.maximum(prior[:, None] - squares @ inverse - second, floor[:, None])
+        below = np.count_nonzero(np.sqrt(ridges * second / norms) < budget, axis=1)
+        low, high = grid[np.maximum(below - 1, 0)], grid[np.minimum(below, _GRID_SIZE - 1)]
+
+        guess = (low + high) / 2
+        for _ in range(_NEWTON_STEPS):
+            ridge = np.exp(guess)
+            inverse = np.add(shifted, ridge[:, None])
+            np.reciprocal(inverse, out=inverse)
+            terms = squares * inverse
+            first, second = np.vecdot(squares, inverse), np.vecdot(terms, inverse)
+            terms *= inverse
+            third = ridge * np.vecdot(terms, inverse)
+            norm = np.maximum(prior - first - ridge * second, floor)
+            with np.errstate(all="ignore"):  # a query unrelated to all points gives 0/0
+                excess = guess + np.log(second / norm) / 2 - math.log(budget)
+                step = guess - excess / (1 - third / second - ridge * third / norm)
+            low, high = np.where(excess < 0, guess, low), np.where(excess > 0, guess, high)
+            guess = np.where((low <= step) & (step <= high), step, (low + high) / 2)
+        return np.exp(guess)

@@ -1,0 +1,1 @@
+"""Worst cases over the whole sphere, from a kernel's spectrum."""

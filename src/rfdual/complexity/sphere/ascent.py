@@ -1,0 +1,57 @@
+"""Multi-start ascent to the point of the sphere at which the observations say least."""
+
+import numpy as np
+
+from rfdual.complexity.pointwise.gram import Progress
+from rfdual.complexity.pointwise.posterior import Posterior
+from rfdual.norms import Array
+from rfdual.sphere.sampling import sample_sphere
+
+_POOL = 4096
+_STEPS = (12, 24, 64)  # after each round, the best quarter of the climbers goes on
+_STAGE = "worst point"
+
+
+def worst_points(
+    posterior: Posterior, eps: float, rng: np.random.Generator, progress: Progress
+) -> Array:
+    """Local maxima and random points, (count, dim), the highest first."""
+    size, dim = posterior.points.shape
+    pool = sample_sphere(_POOL, dim, rng)
+    pool = pool[np.argsort(-posterior.bounds(pool, eps).upper)]
+    count = int(np.clip(2**16 // size, 64, 512))
+    for done, steps in enumerate(_STEPS, start=1):
+        progress(_STAGE, done / (len(_STEPS) + 1))
+        pool[:count] = _climb(posterior, pool[:count], eps, steps)
+        count //= 4
+    return pool
+
+
+def _climb(posterior: Posterior, starts: Array, eps: float, steps: int) -> Array:
+    """Projected gradient ascent, each row with its own Barzilai-Borwein step; best first."""
+    here = starts.copy()
+    value, gradient = _tangent_gradient(posterior, here, eps)
+    stride = np.full(len(here), 0.1)  # the length of the next step
+    for _ in range(steps):
+        steepness = np.maximum(np.linalg.norm(gradient, axis=1), 1e-300)
+        there = here + stride[:, None] * (gradient / steepness[:, None])
+        there /= np.linalg.norm(there, axis=1, keepdims=True)
+        new_value, new_gradient = _tangent_gradient(posterior, there, eps)
+        better = new_value > value
+        move = there - here
+        bend = np.maximum(np.vecdot(move, gradient - new_gradient), 1e-300)
+        secant = np.vecdot(move, move) * np.linalg.norm(new_gradient, axis=1) / bend
+        stride = np.where(better, np.minimum(secant, np.minimum(4 * stride, 1.0)), stride / 3)
+        here[better], value[better] = there[better], new_value[better]
+        gradient[better] = new_gradient[better]
+        if stride.max() < 1e-6:
+            break
+    return here[np.argsort(-value)]
+
+
+def _tangent_gradient(posterior: Posterior, queries: Array, eps: float) -> tuple[Array, Array]:
+    value, weights = posterior.objective(queries, eps)
+    cosines = np.clip(queries @ posterior.points.T, -1 + 1e-12, 1 - 1e-12)  # cusps sit at +-1
+    slopes = posterior.kernel.slope(cosines)  # type: ignore[attr-defined]
+    gradient = (weights * slopes) @ posterior.points
+    return value, gradient - np.vecdot(gradient, queries)[:, None] * queries

@@ -1,0 +1,149 @@
+"""The L2 complexity of an RKHS ball on the sphere, with no quadrature and no harmonics basis."""
+
+import math
+from collections.abc import Callable
+
+from numpy.typing import ArrayLike
+
+from rfdual.bracket import Bracket
+from rfdual.complexity.pointwise.gram import Progress, as_tolerance, silent
+from rfdual.complexity.sphere.antipodes import essential_points
+from rfdual.complexity.sphere.convex_search import Sample, bracket_minimum
+from rfdual.complexity.sphere.secular import SecularFamily
+from rfdual.complexity.sphere.series import SPECTRUM_ERROR, if_in_reach, unit_points
+from rfdual.sphere.kernels import SphereKernel
+from rfdual.sphere.spectrum import Spectrum
+
+_DEEPEST = 1e-100  # relative to the top eigenvalue; no search goes below it
+
+
+def l2_complexity(
+    kernel: SphereKernel,
+    points: ArrayLike,
+    eps: float = 0.0,
+    *,
+    tolerance: float = 2e-4,
+    progress: Progress | None = None,
+) -> Bracket:
+    """Bracket the largest L2(sphere) norm over RKHS norm <= 1 and empirical norm <= eps.
+
+    Args:
+        kernel: The kernel of an activation on the sphere.
+        points: (n, dim) unit vectors. Repeats are allowed.
+        eps: The bound on the root mean square of f over the points.
+        tolerance: The relative width aimed at. Rounding or a slow series can leave it wider.
+        progress: Called with a stage's name and the fraction done.
+    """
+    spectrum, eps = kernel.spectrum, as_tolerance(eps)
+    if not 1e-5 <= tolerance < 1:
+        raise ValueError(f"tolerance must lie in [1e-5, 1), got {tolerance}")
+    points = unit_points(points, "points", spectrum.dim)
+    family = SecularFamily(kernel, points if eps else essential_points(spectrum, points))
+    least, start, top = _search_range(family)
+    lower, upper = least, top
+
+    def report(gap: float) -> None:
+        whole = math.log(math.log(top / start) / tolerance)
+        left = math.log(max(gap / tolerance, 1.0)) / whole
+        (progress or silent)("L2 complexity", min(max(1 - left, 0.0), 1.0))
+
+    if math.log(top / start) > 2 * tolerance:
+        if eps > 0:
+            lower, upper = _with_misfit(family, start, top, eps, 2 * tolerance, report)
+        else:
+            lower, upper = _top_eigenvalue(family, start, top, 2 * tolerance, report)
+        lower = lower if lower > start else least
+    (progress or silent)("L2 complexity", 1.0)
+    return _root_bracket(spectrum, lower, min(upper, top))
+
+
+def covariance_gap(kernel: SphereKernel, points: ArrayLike, *, tolerance: float = 1e-2) -> Bracket:
+    """The least c with |f|^2 in L2 <= 2 |f|^2 on the points + c |f|^2 in the RKHS, for all f."""
+    spectrum = kernel.spectrum
+    family = SecularFamily(kernel, unit_points(points, "points", spectrum.dim))
+    least, start, top = _search_range(family)
+    lower, upper = _top_eigenvalue(family, start, top, tolerance, lambda _: None, family.size / 2)
+    lower = lower if lower > start else least
+    root = _root_bracket(spectrum, lower, upper)
+    return Bracket(root.lower**2, root.upper**2)
+
+
+def _search_range(family: SecularFamily) -> tuple[float, float, float]:
+    """A lower bound, the least level to try, and an upper bound on the squared complexity."""
+    # Some function in the span of the top n + 1 eigenfunctions vanishes at all n points.
+    least = if_in_reach(family.spectrum.eigenvalue, len(family.points) + 1, 0.0)
+    top = family.spectrum.eigenvalue(1)
+    return least, max(least, _DEEPEST * top), top
+
+
+def _root_bracket(spectrum: Spectrum, lower: float, upper: float) -> Bracket:
+    """The roots of two levels, widened by the error of the spectrum."""
+    return Bracket(
+        max(math.sqrt(lower) * (1 - SPECTRUM_ERROR) - spectrum.noise, 0.0),
+        math.sqrt(upper) * (1 + SPECTRUM_ERROR) + spectrum.noise,
+    )
+
+
+def _top_eigenvalue(
+    family: SecularFamily,
+    start: float,
+    top: float,
+    gap: float,
+    report: Callable[[float], None],
+    ridge_per_level: float = 0.0,
+) -> tuple[float, float]:
+    """Bisect for the top posterior eigenvalue. Rounding is taken against each end in turn."""
+
+    def exceeded_at(level: float, degree: int, sign: int) -> bool:
+        secular = family.at(level, degree)
+        return secular.exceeded(ridge_per_level * level + sign * secular.slack)
+
+    def test(low: float, high: float, sign: int) -> tuple[float, int, bool]:
+        level = math.sqrt(low * high)
+        degree = family.degree_for((level - low) / 4)  # a wide bracket needs few degrees
+        level = family.off_poles(level, degree)
+        return level, degree, exceeded_at(level, degree, sign)
+
+    low, high, upper, low_degree = start, top, top, 0
+    while math.log(high / low) > gap:
+        level, degree, exceeded = test(low, high, +1)
+        if exceeded:
+            low, low_degree = level, degree
+        else:
+            neglected = family.spectrum.largest_beyond(degree)
+            upper = min(upper, level + neglected)
+            high = level if degree == family.max_degree else level + neglected
+        report(math.log(high / low))
+    if low == start or exceeded_at(low, low_degree, -1):
+        return low, upper
+
+    low, high = start, low  # rounding matters here, so the lower end needs its own search
+    while math.log(high / low) > max(gap / 4, math.log(upper / high) / 16):
+        level, _, exceeded = test(low, high, -1)
+        low, high = (level, high) if exceeded else (low, level)
+    return low, upper
+
+
+def _with_misfit(
+    family: SecularFamily,
+    start: float,
+    top: float,
+    eps: float,
+    gap: float,
+    report: Callable[[float], None],
+) -> tuple[float, float]:
+    """The minimum of level * (1 + n eps^2 / critical ridge), which is convex in the level."""
+    eps = min(eps, math.sqrt(family.spectrum.trace))  # every f in the ball is below this
+    budget = family.size * eps * eps
+    expected = max(start, top * min(1.0, eps * eps / family.spectrum.trace))
+    degree = family.degree_for(gap * expected / 2)
+
+    def evaluate(level: float) -> Sample:
+        level = family.off_poles(level, degree)
+        secular = family.at(level, degree)
+        ridge = secular.critical_ridge()
+        ends = (ridge + secular.slack, ridge - secular.slack)
+        return Sample(level, *(level * (1 + budget / end) if end > 0 else math.inf for end in ends))
+
+    lower, upper = bracket_minimum(evaluate, start, top, gap / 2, report)
+    return lower, upper + family.spectrum.largest_beyond(degree)

@@ -1,0 +1,46 @@
+import numpy as np
+import pytest
+from scipy.special import ndtr
+
+from rfdual.claims.proposition_03.minimax import (
+    polytope_complexity,
+    polytope_minimax,
+    simplex_model,
+)
+from rfdual.claims.theorem_20.noisy_minimax import ridge_risks, two_point_risks
+from rfdual.finite.estimation import i_complexity
+from rfdual.finite.model import FiniteModel
+
+
+@pytest.mark.parametrize("corners", [2, 3, 10])
+def test_the_simplex_has_its_closed_form(corners):
+    model = simplex_model(corners)
+    assert polytope_complexity(model) == pytest.approx(1 / (corners + 1))
+    minimax = polytope_minimax(model)
+    assert 2 * (1 - 1 / corners) / (corners + 1) in minimax and minimax.relative_width < 1e-9
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_vertices_and_programs_agree_with_the_general_solver(seed):
+    rng = np.random.default_rng(seed)
+    model = FiniteModel(rng.normal(size=(4, 5)), rng.dirichlet(np.ones(4))).observe([1])
+    value = i_complexity(model, "barron", 1).lower
+    assert polytope_complexity(model) == pytest.approx(value, rel=1e-6)
+    # The functions that show 0 form a symmetric set, whose Chebyshev centre is 0.
+    assert polytope_minimax(model, [0.0]).lower == pytest.approx(value, rel=1e-6)
+
+
+def test_other_models_are_refused():
+    with pytest.raises(ValueError, match="exactly one input"):
+        polytope_complexity(FiniteModel(np.eye(2)))
+    with pytest.raises(ValueError, match="shares"):
+        polytope_minimax(simplex_model(2), [1.5])
+
+
+def test_noisy_ends_on_the_constant_functions():
+    # n = 4 and noise 2 give the mean a deviation of 1; ridge regression halves it.
+    designs = np.zeros((20_000, 4), dtype=int)
+    assert two_point_risks(np.ones(1), designs, 2.0).mean() == pytest.approx(1.5 * ndtr(-0.75))
+    errors = 2 * np.random.default_rng(0).normal(size=designs.shape)
+    risk = ridge_risks(FiniteModel([[1.0]]), designs, errors, 2.0).mean()
+    assert risk == pytest.approx(0.5 + 0.5 * np.sqrt(2 / np.pi), rel=0.01)
