@@ -9,7 +9,8 @@ from sklearn.gaussian_process.kernels import RBF
 from timing import cpu_seconds, report
 
 from rfdual.complexity.at_queries import pointwise_complexity
-from rfdual.complexity.sphere.uniform import memory_needed, uniform_complexity
+from rfdual.complexity.sphere.uniform import uniform_complexity
+from rfdual.limits import bracket_bytes
 from rfdual.sphere.kernels import SphereKernel
 from rfdual.sphere.sampling import sample_sphere
 from rfdual.sphere.spectrum import Spectrum
@@ -29,8 +30,8 @@ def whole_bracket(rng):
     unit = cpu_seconds(lambda: np.linalg.eigvalsh(gram))
     whole = cpu_seconds(lambda: uniform_complexity(kernel, points), repeats=1)
     report("uniform bracket, n = 2000, d = 10: time / one eigvalsh", whole / unit, at_most=25)
-    share = peak_bytes(lambda: uniform_complexity(kernel, points)) / memory_needed(2000, 10)
-    report("uniform bracket, n = 2000, d = 10: peak memory / memory_needed", share, at_most=1)
+    share = peak_bytes(lambda: uniform_complexity(kernel, points)) / bracket_bytes(2000, 10)
+    report("uniform bracket, n = 2000, d = 10: peak memory / bracket_bytes", share, at_most=1)
 
 
 def against_scikit_learn(kernel, points, queries):

@@ -6,12 +6,13 @@ from pathlib import Path
 
 import pandas as pd
 import yaml
+from figure_kit import assert_figures_are_readable
 
 from rfdual.claims.common.tables import STATISTICS
 from rfdual.claims.registry import get_claim
+from rfdual.pipeline.aggregate import conclude
 from rfdual.pipeline.compute import resolve
 from rfdual.pipeline.evaluate import evaluate
-from rfdual.protocol.check import verdict
 
 CONFIG = Path(__file__).parents[1] / "config"
 
@@ -23,9 +24,13 @@ def preset_settings(claim_id, preset):
     return get_claim(claim_id).settings.model_validate(section)
 
 
+def quick_jobs(claim_id):
+    return get_claim(claim_id).jobs(preset_settings(claim_id, "quick"))
+
+
 @cache
 def _quick_results(claim_id):
-    return evaluate(get_claim(claim_id).jobs(preset_settings(claim_id, "quick")), seed=0)
+    return evaluate(quick_jobs(claim_id), seed=0)
 
 
 def quick_results(claim_id):
@@ -37,30 +42,44 @@ def checks_of(claim_id, results):
     return resolve(get_claim(claim_id).module("checks:check"))(results)
 
 
+def conclusion(claim_id, results):
+    """The table as CSV text, and the item of verdicts.json."""
+    claim = get_claim(claim_id)
+    return conclude(claim_id, claim.module("checks"), results, claim.reading)
+
+
 def assert_sound(claim_id, expected_verdict):
     """The quick run gives this verdict, a tidy table, and figures with labelled axes."""
     claim, results = get_claim(claim_id), quick_results(claim_id)
     checks = checks_of(claim_id, results)
     assert [c.name for c in checks if c.status != c.expected] == []
-    assert verdict(checks) == expected_verdict
+    text, item = conclusion(claim_id, results)
+    assert item["verdict"] == expected_verdict
     names = [c.name for c in checks]
     assert len(set(names)) == len(names)
     cited = {c.check for c in claim.corrections} - {None}
-    assert {c.name for c in checks if c.expected == "violated"} <= cited <= set(names)
-    table = resolve(claim.module("checks:tabulate"))(results)
+    refuting = {c.name for c in checks if c.expected == "violated" and not c.control}
+    assert refuting <= cited <= set(names)
+    table = pd.read_csv(io.StringIO(text))
     assert list(table.columns[-len(STATISTICS) :]) == STATISTICS
-    table = pd.read_csv(io.StringIO(table.to_csv(index=False)))
-    for module in claim.figures.values():
-        for ax in resolve(f"{module}:draw")(table).axes:
-            assert not ax.has_data() or ax.get_xlabel() or ax.get_ylabel()
+    if claim.main_check:
+        assert_complete(claim, table, item)
+    assert_figures_are_readable(claim, table)
+
+
+def assert_complete(claim, table, item):
+    """What every claim of the shipped study says of itself."""
+    assert claim.finding and claim.panels and all(c.kind for c in claim.corrections)
+    assert item["sharpness"]["kind"] != "unknown"
+    used = {*table.columns[1 : -len(STATISTICS)], *table["experiment"], *table["quantity"]}
+    assert used - set(claim.columns) == set()
 
 
 def assert_corruption_shows(claim_id, check, group, columns, factor):
     """Scaling some columns of one table turns this check, and with it the verdict."""
     results = quick_results(claim_id)
-    before = verdict(checks_of(claim_id, results))
+    before = conclusion(claim_id, results)[1]["verdict"]
     results[group][columns] = results[group][columns] * factor
-    checks = checks_of(claim_id, results)
-    (turned,) = (c for c in checks if c.name == check)
+    (turned,) = (c for c in checks_of(claim_id, results) if c.name == check)
     assert turned.status != turned.expected
-    assert verdict(checks) != before
+    assert conclusion(claim_id, results)[1]["verdict"] != before

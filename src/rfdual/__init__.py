@@ -33,9 +33,9 @@ __version__ = "0.1.0"
 
 _MODULES = {
     "Bracket": "bracket",
+    "pointwise_complexity": "complexity.at_queries",
     "greedy_points": "complexity.pointwise.greedy",
     "l2_complexity": "complexity.sphere.l2",
-    "pointwise_complexity": "complexity.at_queries",
     "population_complexity": "complexity.sphere.population",
     "uniform_complexity": "complexity.sphere.uniform",
     "KernelBallRegressor": "estimators.kernel_ball",

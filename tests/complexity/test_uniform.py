@@ -20,7 +20,8 @@ from rfdual.complexity.at_queries import pointwise_complexity
 from rfdual.complexity.pointwise.posterior import Posterior
 from rfdual.complexity.sphere.quartic import _least_on_sphere, quartic_upper
 from rfdual.complexity.sphere.singular import unresolved_floor
-from rfdual.complexity.sphere.uniform import memory_needed, uniform_complexity
+from rfdual.complexity.sphere.uniform import uniform_complexity
+from rfdual.limits import bracket_bytes
 from rfdual.sphere.activations import Activation
 from rfdual.sphere.kernels import SphereKernel
 from rfdual.sphere.spectrum import Spectrum
@@ -144,7 +145,7 @@ def test_seed_progress_and_memory():
     first = uniform_complexity(kernel, points, progress=lambda *call: calls.append(call))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert peak < memory_needed(200, 5)
+    assert peak < bracket_bytes(200, 5)
     assert calls == sorted(calls) and calls[-1] == ("worst point", 1.0)
     assert uniform_complexity(kernel, points).bracket == first.bracket
     assert uniform_complexity(kernel, points, rng=1).bracket.upper == first.bracket.upper

@@ -10,7 +10,8 @@ from rfdual.cli.certificate import describe
 from rfdual.cli.output import print_json
 from rfdual.cli.progress import progress_bar
 from rfdual.complexity.at_queries import pointwise_complexity
-from rfdual.complexity.sphere.uniform import memory_needed, uniform_complexity
+from rfdual.complexity.sphere.uniform import uniform_complexity
+from rfdual.limits import bracket_bytes
 from rfdual.readers.points import PointFile, read_points
 from rfdual.readers.table import TooManyRowsError
 from rfdual.sphere.activations import ACTIVATIONS
@@ -80,7 +81,7 @@ def _read_design(args: argparse.Namespace) -> PointFile:
     except TooManyRowsError as error:
         raise ValueError(
             f"{args.points}: {error.rows} points would need about "
-            f"{memory_needed(error.rows) / 1e9:,.1f} GB of memory, and the limit is "
+            f"{bracket_bytes(error.rows) / 1e9:,.1f} GB of memory, and the limit is "
             f"{args.max_points} points. Pass fewer (at eps = 0, the upper ends of a subset hold "
             "for the whole set), or raise --max-points"
         ) from None

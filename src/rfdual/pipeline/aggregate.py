@@ -6,18 +6,32 @@ from collections.abc import Mapping
 from typing import Any
 
 from rfdual.pipeline.compute import join_tables
+from rfdual.pipeline.errors import PipelineError
 from rfdual.pipeline.payloads import decode
 from rfdual.pipeline.store import Entry
 from rfdual.protocol.check import verdict
 from rfdual.serialise import jsonable
 
 
-def conclude(claim: str, checks: str, results: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
+def conclude(
+    claim: str, checks: str, results: Mapping[str, Any], reading: Mapping[str, Any]
+) -> tuple[str, dict[str, Any]]:
     """A claim's table as CSV text, and its item of ``verdicts.json``."""
     module = importlib.import_module(checks)
     table = module.tabulate(results).to_csv(index=False, float_format="%.10g", lineterminator="\n")
-    found = module.check(results)
-    return table, {"id": claim, "verdict": verdict(found), "checks": jsonable(found)}
+    found, corrections = module.check(results), reading["corrections"]
+    counterexamples = {check.name for check in found if check.expected == "violated"}
+    errors = {c["check"] for c in corrections if c["kind"] == "error"}
+    if reading["main_check"] not in (None, *(check.name for check in found)):
+        raise PipelineError(f"{claim} has no check {reading['main_check']}, its main_check")
+    if missing := errors - counterexamples:
+        raise PipelineError(
+            f"{claim} cites {min(missing)} for an error, but it is no counterexample"
+        )
+    excused = {c["check"] for c in corrections if c["kind"]} - errors
+    sharpness = module.sharpness(results) if hasattr(module, "sharpness") else None
+    item = {"id": claim, "verdict": verdict(found, excused), **reading}
+    return table, item | jsonable({"sharpness": sharpness, "checks": found})
 
 
 def aggregate_claim(
@@ -27,6 +41,7 @@ def aggregate_claim(
     checks: str,
     groups: Mapping[str, list[dict[str, Any]]],
     config: Mapping[str, Any],
+    reading: Mapping[str, Any],
 ) -> dict[str, bytes]:
     results = {
         group: join_tables(
@@ -35,6 +50,6 @@ def aggregate_claim(
         )
         for group, jobs in groups.items()
     }
-    table, item = conclude(claim, checks, results)
+    table, item = conclude(claim, checks, results, reading)
     item["config"] = config
     return {"table.csv": table.encode(), "verdict.json": json.dumps(item).encode()}

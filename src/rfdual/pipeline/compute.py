@@ -20,13 +20,13 @@ def call_experiment(
     params: Mapping[str, Any],
     inputs: Mapping[str, Any],
     seed: str | None,
-    activation: Mapping[str, Any] | None,
+    definitions: Mapping[str, Mapping[str, Any]],
 ) -> Any:
-    """Run an experiment; ``activation`` defines the user's own one if the parameters name it."""
+    """Run an experiment; ``definitions`` holds the config's own activations and kernels."""
     arguments = json.loads(json.dumps(params))
-    if "activation" in arguments:
-        load = resolve("rfdual.pipeline.definitions:load_activation")
-        arguments["activation"] = load(arguments["activation"], activation)
+    for role in arguments.keys() & {"activation", "kernel"}:
+        load = resolve(f"rfdual.pipeline.definitions:load_{role}")
+        arguments[role] = load(arguments[role], definitions)
     if seed is not None:
         arguments["rng"] = np.random.default_rng(int(seed, 16))
     return resolve(target)(**arguments, **inputs)

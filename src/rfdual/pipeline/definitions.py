@@ -1,18 +1,27 @@
-"""From an activation's name in the config to the function itself."""
+"""From the name of an activation or kernel in the config to the thing itself."""
 
-import runpy
-import sys
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
-from rfdual.sphere.activations import Activation, get_activation
+from rfdual.sphere.activations import ACTIVATIONS, Activation, get_activation
+from rfdual.user_code import load_object
+
+Definitions = Mapping[str, Mapping[str, Any]]
 
 
-def load_activation(name: str, definition: Mapping[str, Any] | None) -> Activation:
+def load_activation(name: str, definitions: Definitions) -> Activation:
     """A built-in activation, or the one that the config defines by its function and kinks."""
-    if definition is None:
+    if name not in definitions:
         return get_activation(name)
-    file, function = definition["function"].rsplit(":", 1)
-    sys.path.append(str(Path(file).resolve().parent))  # for the modules beside it
-    return Activation(name, runpy.run_path(file)[function], tuple(definition["kinks"]))
+    definition = definitions[name]
+    return Activation(name, load_object(definition["function"]), tuple(definition["kinks"]))
+
+
+def load_kernel(name: str, definitions: Definitions) -> Any:
+    """What ``Spectrum`` takes as its first argument."""
+    definition = definitions.get(name, {"family": name})
+    if name in ACTIVATIONS or "kinks" in definition:
+        return load_activation(name, definitions)
+    from rfdual.kernels.families import named_kernel
+
+    return named_kernel(**definition)

@@ -21,12 +21,13 @@ def digest(value: Any) -> str:
     return hashlib.sha256(json.dumps(_canonical(value), sort_keys=True).encode()).hexdigest()[:24]
 
 
-def identity(job: Job) -> str:
-    """What a job computes, leaving out the code, so that an edit does not draw other data."""
-    inputs = {name: identity(source) for name, source in job.inputs.items()}
-    return digest([job.target, dict(job.params), inputs])
+def identity(job: Job, *, placed: bool = True) -> str:
+    """What a job computes, leaving out its code and, unless ``placed``, its function's module."""
+    inputs = {name: identity(source, placed=placed) for name, source in job.inputs.items()}
+    function = job.target if placed else job.target.partition(":")[2]
+    return digest([function, dict(job.params), inputs])
 
 
 def job_seed(job: Job, root_seed: int) -> str | None:
-    """The seed of a random job, in hexadecimal."""
-    return digest([root_seed, identity(job)]) if job.random else None
+    """The seed of a random job, in hexadecimal. Editing or moving its function keeps it."""
+    return digest([root_seed, identity(job, placed=False)]) if job.random else None

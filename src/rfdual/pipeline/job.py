@@ -41,7 +41,15 @@ def _require_planned_code(step: Step) -> None:
 def _compute(step: Step, inputs: Mapping[str, Entry]) -> dict[str, bytes]:
     if step.stage in get_args(Stage):
         values = {role: decode(entry.members()) for role, entry in inputs.items()}
-        return encode(call_experiment(step.target, step.params, values, step.seed, step.activation))
+        return encode(
+            call_experiment(
+                step.target,
+                step.params,
+                values,
+                step.seed,
+                {step.params.get("activation"): step.activation} if step.activation else {},
+            )
+        )
     members: dict[str, bytes] = resolve(step.target)(inputs, **step.params)
     return members
 

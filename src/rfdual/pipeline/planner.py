@@ -166,6 +166,7 @@ class _Planner:
         params = {
             "claim": claim.id,
             "checks": claim.module("checks"),
+            "reading": claim.reading,
             "groups": {group: [job.labels for job in jobs] for group, jobs in groups.items()},
             "config": {
                 "seed": self.config.seed,

@@ -1,21 +1,29 @@
 """What a claim tells the pipeline and the report about itself."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, Literal, get_args
 
 from rfdual.protocol.job import Job
 from rfdual.protocol.settings import Settings
 
 Jobs = Mapping[str, Sequence[Job]]
+Kind = Literal["error", "proof", "slip", "transcription"]
 
 
 @dataclass(frozen=True)
 class Correction:
     """A place where v1 needs another reading. Texts may hold ``$...$`` formulas.
 
-    ``evidence`` says in words why the printed form cannot stand. ``check`` names the check whose
-    numbers show it; a slip of notation has none.
+    ``evidence`` says in words why the printed form cannot stand, and ``check`` names the check
+    whose numbers show it. ``kind`` says how serious it is:
+
+    - ``error``: a numbered statement is false, whatever its constants. It needs a ``check``.
+    - ``proof``: the statement stands, but a step of its proof does not.
+    - ``slip``: a typo or clash of notation whose meaning is plain.
+    - ``transcription``: probably a fault of the copy that we read.
+
+    Only an error, or a correction of no kind, makes a verdict ``holds_corrected``.
     """
 
     where: str
@@ -23,14 +31,37 @@ class Correction:
     corrected: str
     evidence: str
     check: str | None = None
+    kind: Kind | None = None
+
+    def __post_init__(self) -> None:
+        if self.kind not in (None, *get_args(Kind)):
+            raise ValueError(f"unknown kind {self.kind!r}; allowed: {', '.join(get_args(Kind))}")
+        if self.kind == "error" and self.check is None:
+            raise ValueError(f"the error in {self.where} needs the check of its counterexample")
 
 
 @dataclass(frozen=True)
 class Claim:
     """A statement of the paper, defined as ``CLAIM`` in ``rfdual/claims/<id>/plan.py``.
 
-    Beside that file, ``checks.py`` has ``tabulate(results)`` and ``check(results)``, and
-    ``figure.py`` and the module of each extra figure have ``draw(table)``.
+    Beside that file, ``checks.py`` has ``tabulate(results)``, ``check(results)`` and, if it can
+    say, ``sharpness(results)``. ``proofs.md``, if there is one, holds the proofs that we add.
+
+    Attributes
+    ----------
+    statement
+        What the paper states. What we prove beyond it goes in ``ours``.
+    finding
+        What the experiment shows, in a plain sentence with no formula or measured number.
+    main_check
+        The name of the check that tests the statement itself.
+    panels
+        Each panel's name and caption, the leading one first. ``figure.py`` has a function
+        ``name(ax, table)`` for each, or else one ``draw(table)`` for the whole figure.
+    extra_figures
+        Modules beside ``figure.py`` that have ``draw(table)``; a mapping gives their captions.
+    columns
+        The meaning of each experiment, parameter and quantity in the table.
     """
 
     id: str
@@ -40,7 +71,12 @@ class Claim:
     settings: type[Settings]
     jobs: Callable[[Any], Jobs]
     corrections: Sequence[Correction] = ()
-    extra_figures: Sequence[str] = ()
+    extra_figures: Sequence[str] | Mapping[str, str] = ()
+    ours: str = ""
+    finding: str = ""
+    main_check: str | None = None
+    panels: Mapping[str, str] = field(default_factory=dict)
+    columns: Mapping[str, str] = field(default_factory=dict)
 
     def module(self, name: str) -> str:
         """The full name of one of the claim's modules."""
@@ -50,3 +86,11 @@ class Claim:
     def figures(self) -> dict[str, str]:
         """The name of each published figure, and the module that draws it."""
         return {self.id: self.module("figure")} | {n: self.module(n) for n in self.extra_figures}
+
+    @property
+    def reading(self) -> dict[str, Any]:
+        """What the verdict needs of the claim besides its checks."""
+        corrections = [
+            {"where": c.where, "kind": c.kind, "check": c.check} for c in self.corrections
+        ]
+        return {"main_check": self.main_check, "corrections": corrections}

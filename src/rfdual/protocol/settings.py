@@ -9,6 +9,7 @@ BUILT_IN_ACTIVATIONS = (
     *("step", "relu", "relu2", "relu3"),
     *("sigmoid", "softplus", "arctan", "gelu", "silu", "tanh", "erf"),
 )
+BUILT_IN_KERNELS = ("ntk", "nngp", "laplace", "gaussian", "matern")
 
 
 class Settings(BaseModel):
@@ -51,8 +52,23 @@ def _known_activation(name: str, info: ValidationInfo) -> str:
     return name
 
 
+def _known_kernel(name: str, info: ValidationInfo) -> str:
+    own = [
+        n for section in ("activations", "kernels") for n in (info.context or {}).get(section, ())
+    ]
+    allowed = [*BUILT_IN_KERNELS, *BUILT_IN_ACTIVATIONS, *own]
+    if name not in allowed:
+        raise ValueError(f"Unknown kernel; allowed: {', '.join(allowed)}")
+    return name
+
+
+def _as_any_list(value: Any) -> Any:
+    return [] if value is None else value if isinstance(value, list | tuple) else [value]
+
+
 T = TypeVar("T")
 Grid = Annotated[list[T], BeforeValidator(_as_list), AfterValidator(_canonical)]
+OptionalGrid = Annotated[list[T], BeforeValidator(_as_any_list), AfterValidator(_canonical)]
 
 Integer = Annotated[int, BeforeValidator(_number)]
 Number = Annotated[float, BeforeValidator(_number)]
@@ -65,3 +81,4 @@ NonNegative = Annotated[Finite, Field(ge=0)]
 Probability = Annotated[Number, Field(gt=0, lt=1)]
 Exponent = Annotated[Number, Field(ge=1)]
 ActivationName = Annotated[str, AfterValidator(_known_activation)]
+KernelName = Annotated[str, AfterValidator(_known_kernel)]

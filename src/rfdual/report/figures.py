@@ -35,3 +35,8 @@ def draw_figures(
 
 def render_figures(inputs: Mapping[str, Entry], *, figures: Mapping[str, str]) -> dict[str, bytes]:
     return draw_figures(inputs["aggregate"].read("table.csv").decode(), figures)
+
+
+def claim_figures(claim: Any, table: pd.DataFrame) -> dict[str, Any]:
+    """Each of a claim's whole figures, by name."""
+    return {name: resolve(f"{module}:draw")(table) for name, module in claim.figures.items()}

@@ -30,6 +30,6 @@ def recompute(
     build_plan(config)  # refuses sizes beyond the memory limit
     claim = get_claim(claim_id)
     results = evaluate(claim.jobs(config.settings[claim_id]), config.seed, config.activations)
-    table, item = conclude(claim_id, claim.module("checks"), results)
+    table, item = conclude(claim_id, claim.module("checks"), results, claim.reading)
     images = draw_figures(table, claim.figures, formats=("png",))
     return table, item | {"config": config.as_dict()}, list(images.values())

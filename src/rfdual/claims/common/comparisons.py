@@ -6,7 +6,8 @@ when some case fails for all of them, and is undecided otherwise. NaN, or no cas
 holds. The tolerance of a case is ``atol + rtol * |bound|``.
 """
 
-from typing import NamedTuple
+from dataclasses import replace
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -196,3 +197,38 @@ def usually_at_most(
     worst = excusing(allowed, _below(c.measured_high, c.bound_low, c.tolerance))
     best = excusing(plausible, _below(c.measured_low, c.bound_high, c.tolerance))
     return _conclude(name, description, "<=", "holds", c.tolerance, worst, best)
+
+
+def rate(
+    name: str,
+    description: str,
+    slopes: Ends,
+    relation: Literal["<=", ">=", "="],
+    stated: ArrayLike,
+    *,
+    atol: ArrayLike = 0.0,
+    expected: Expected = "holds",
+) -> Check:
+    """Compare symmetric confidence intervals of slopes with stated exponents.
+
+    The whole interval must pass, so a slope that is measured badly leaves the check undecided.
+    The check shows the measured slope of its tightest case, with that interval.
+    """
+    compare = {"<=": at_most, ">=": at_least, "=": equal}[relation]
+    whole = compare(name, description, slopes, stated, atol=atol, expected=expected)
+    low, high, exponent, _, slack = _cases(slopes, stated, 0.0, atol)
+    cases = [
+        (compare(name, description, Ends(a, b), e, atol=s), a, b)
+        for a, b, e, s in zip(low, high, exponent, slack, strict=True)
+    ]
+    deciding = [case for case in cases if case[0].status == whole.status]
+    if not deciding:
+        return whole
+    tightest, a, b = min(deciding, key=lambda case: case[0].margin)
+    shown = {"measured": float(a + b) / 2, "interval": (float(a), float(b))}
+    return replace(tightest, expected=expected, cases=whole.cases, **shown)  # type: ignore[arg-type]
+
+
+def control(check: Check) -> Check:
+    """A deliberately wrong variant: unless it is violated, the claim stays undecided."""
+    return replace(check, expected="violated", control=True)

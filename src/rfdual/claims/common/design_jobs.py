@@ -1,6 +1,7 @@
 """Jobs on sampled points that several claims share: uniform brackets and ridge risks."""
 
 from rfdual.claims.common.jobs import points_job, spectrum_job
+from rfdual.limits import bracket_bytes
 from rfdual.protocol.job import Job, matrices
 
 
@@ -10,8 +11,8 @@ def bracket_seconds(n: int) -> float:
 
 
 def bracket_megabytes(n: int, dim: int) -> float:
-    """Its memory; planning may not import the library's ``memory_needed``."""
-    return matrices(6, n, n + 2400) + matrices(8, n + 4096, dim) + 128
+    """Its memory."""
+    return bracket_bytes(n, dim) / 2**20
 
 
 def bracket_job(activation: str, dim: int, n: int, repetitions: int) -> Job:

@@ -8,6 +8,11 @@ def spectrum_job(activation: str, dim: int) -> Job:
     return Job("spectrum", "spectra:compute_spectrum", {"activation": activation, "dim": dim})
 
 
+def kernel_job(kernel: str, dim: int) -> Job:
+    """The same for any kernel that the config can name, an activation's included."""
+    return Job("spectrum", "spectra:kernel_spectrum", {"kernel": kernel, "dim": dim})
+
+
 def points_job(dim: int, n: int, repetitions: int) -> Job:
     """Uniform points on the sphere: the array ``points`` of shape (repetitions, n, dim)."""
     return Job(

@@ -80,8 +80,3 @@ def uniform_complexity(
     floor = if_in_reach(spectrum.floor, len(points), math.nan)
     bracket = Bracket(max(lower, l2.lower, distinct_floor), upper)
     return UniformComplexity(bracket, worst.copy(), float(attained), l2, floor)
-
-
-def memory_needed(n: int, dim: int = 0) -> int:
-    """A bound on the bytes that a uniform, L2 or pointwise bracket for n points works in."""
-    return 8 * (6 * n * n + 14_000 * n + 8 * (n + 4096) * dim) + 2**27

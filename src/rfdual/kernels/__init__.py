@@ -1,0 +1,1 @@
+"""Kernels as functions of two points, apart from any domain or spectrum."""
