@@ -10,9 +10,12 @@ from rfdual import __version__
 
 COMMANDS = {
     "run": "run the packaged workflow in the current folder",
-    "spectrum": "eigenvalues and tails of an activation's kernel on the sphere",
+    "compare": "whether two runs of the study agree",
+    "spectrum": "eigenvalues and tails of a kernel on the sphere",
     "duality": "both sides of the duality on a finite model",
-    "certify": "worst-case error brackets for your own points on the sphere",
+    "certify": "worst-case error brackets for your own points",
+    "predict": "estimates with error bars from your own labelled data",
+    "design": "which points of a pool to measure next",
 }
 
 
