@@ -6,9 +6,14 @@ from typing import Any
 
 import matplotlib
 import pandas as pd
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
 
 from rfdual.pipeline.compute import resolve
 from rfdual.pipeline.store import Entry
+from rfdual.report.labels import place_legend_inside, spread_end_labels
+from rfdual.report.layout import lay_out
+from rfdual.report.style import figure_style
 
 _OPTIONS: dict[str, dict[str, Any]] = {
     "png": {"dpi": 130},
@@ -39,4 +44,22 @@ def render_figures(inputs: Mapping[str, Entry], *, figures: Mapping[str, str]) -
 
 def claim_figures(claim: Any, table: pd.DataFrame) -> dict[str, Any]:
     """Each of a claim's whole figures, by name."""
-    return {name: resolve(f"{module}:draw")(table) for name, module in claim.figures.items()}
+    found = {}
+    with figure_style(5.5, 8, None):
+        for name, module in claim.figures.items():
+            if name == claim.id and claim.panels:
+                figure = found[name] = Figure()
+                FigureCanvasAgg(figure)
+                for panel in claim.panels:
+                    ax = figure.add_axes((0.1, 0.1 + 2 * len(figure.axes), 0.8, 0.8), label=panel)
+                    ax.tick_params(labelsize=7)
+                    resolve(f"{module}:{panel}")(ax, table)
+                lay_out(figure, [ax for ax in figure.axes if ax.get_label() in claim.panels], 8)
+            else:
+                figure = found[name] = resolve(f"{module}:draw")(table)
+                FigureCanvasAgg(figure)
+                figure.draw_without_rendering()
+                for ax in figure.axes:
+                    spread_end_labels(ax)
+                    place_legend_inside(ax)
+    return found

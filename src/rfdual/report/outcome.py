@@ -1,7 +1,7 @@
 """What a claim's notebook shows: stored results, or new ones for changed settings."""
 
-import io
 import json
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,10 +10,12 @@ from typing import Any
 import pandas as pd
 from IPython.display import HTML, Image, display
 
+from rfdual.claims.registry import get_claim
 from rfdual.pipeline.errors import PipelineError
 from rfdual.pipeline.locations import CACHE, FIGURES, VERDICTS
 from rfdual.pipeline.store import Entry, entry_path
 from rfdual.report.pages import render
+from rfdual.report.tables import Rows, read_table
 
 
 @dataclass(frozen=True)
@@ -27,16 +29,20 @@ class Outcome:
     @property
     def table(self) -> pd.DataFrame:
         """The whole tidy table."""
-        return pd.read_csv(io.StringIO(self.csv))
+        return read_table(self.csv)
 
-    def rows(self, experiment: str, quantities: Sequence[str] | None = None) -> pd.DataFrame:
-        """One experiment's rows, without the columns that it does not use."""
+    def rows(self, experiment: str, quantities: Sequence[str] | None = None, **where: Any) -> Rows:
+        """One experiment's rows, at the given value, or list of values, of some parameters."""
         table = self.table
         chosen = table["experiment"] == experiment
         if quantities is not None:
             chosen &= table["quantity"].isin(quantities)
+        for name, values in where.items():
+            chosen &= table[name].isin(values if pd.api.types.is_list_like(values) else [values])
         rows = table[chosen].drop(columns="experiment").dropna(axis="columns", how="all")
-        return rows.reset_index(drop=True).convert_dtypes(convert_floating=False)
+        order = list(quantities or table["quantity"].unique())
+        rows = Rows(rows.reset_index(drop=True).convert_dtypes(convert_floating=False))
+        return rows.explained(get_claim(self.item["id"]).columns, experiment, order)
 
     def figure(self) -> None:
         """Show the claim's figures."""
@@ -49,14 +55,14 @@ class Outcome:
 
 
 def load_outcome(
-    claim_id: str, source: str | Path = "results", changes: Mapping[str, Any] | None = None
+    claim_id: str, source: str | Path | None = None, changes: Mapping[str, Any] | None = None
 ) -> Outcome:
     """Load a claim from a results folder, or from its figure's entry in that folder's cache.
 
     ``changes`` replaces some of the claim's settings, or ``seed``. The claim is then computed in
     this process, and nothing is written.
     """
-    path = Path(source).resolve()
+    path = Path(source or os.environ.get("RFDUAL_RESULTS", "results")).resolve()
     if path.suffix == ".zip":
         folder, outcome = path.parents[3], _from_cache(path)
     else:
@@ -83,10 +89,10 @@ def _from_results(claim_id: str, results: Path) -> Outcome:
         items = json.loads((results / VERDICTS.name).read_bytes())["claims"]
         item = {item["id"]: item for item in items}[claim_id]
         table = (results / "tables" / f"{claim_id}.csv").read_text(encoding="utf-8")
-        image = (results.parent / FIGURES / f"{claim_id}.png").read_bytes()
     except (FileNotFoundError, KeyError):
         raise PipelineError(
             f"{results} holds no results of {claim_id}: run `snakemake --cores 2 {claim_id}`, "
             "or set source to another results folder"
         ) from None
-    return Outcome(table, item, [image])
+    image = results.parent / FIGURES / f"{claim_id}.png"
+    return Outcome(table, item, [image.read_bytes()] if image.exists() else [])

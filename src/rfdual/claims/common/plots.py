@@ -1,27 +1,23 @@
-"""The look that all figures share, and the few ways in which they draw a tidy table."""
+"""The few ways in which figures draw a tidy table. The figure stage styles and lays them out."""
 
 from collections.abc import Sequence
 from typing import Any
 
+import matplotlib
+import numpy as np
 import pandas as pd
-import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import LogLocator, NullLocator
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")  # Okabe-Ito
 MARKERS = ("o", "s", "^", "D", "v", "P", "X")
 GREY = "#555555"
+END_LABEL = "end-label"  # marks the texts that the layout keeps apart
 
-_THEME = {
-    "axes.titlesize": 10,
-    "axes.titley": 1.0,  # placing titles automatically takes a quarter of the drawing time
-    "legend.fontsize": 8,
-    "lines.markersize": 4,
-    "grid.color": ".92",
-}
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _LINES: dict[str, dict[str, Any]] = {
     "measured": {"linestyle": "-"},
     "bound": {"linestyle": "--", "marker": ""},
@@ -31,10 +27,12 @@ _LINES: dict[str, dict[str, Any]] = {
 
 
 def panels(title: str, rows: int = 1, columns: int = 1) -> tuple[Figure, list[Axes]]:
-    """A titled figure and its axes, in reading order."""
-    sns.set_theme("paper", "whitegrid", list(COLOURS), "DejaVu Sans", rc=_THEME)
-    figure = Figure(figsize=(max(4.2 * columns, 6.0), 3.5 * rows + 0.4), layout="constrained")
-    figure.suptitle(title, fontsize=12)
+    """A titled figure and its axes, in reading order, for a module that has ``draw(table)``."""
+    width = matplotlib.rcParams["figure.figsize"][0]
+    height = width * (0.06 + rows * (0.55 if columns == 1 else 0.4))
+    figure = Figure(figsize=(width, height), layout="constrained")
+    if title:
+        figure.suptitle(title)
     return figure, list(figure.subplots(rows, columns, squeeze=False).flat)
 
 
@@ -42,6 +40,11 @@ def select(table: pd.DataFrame, experiment: str, quantity: str, **values: Any) -
     """The rows of one quantity in one experiment, at the given parameter values."""
     wanted = {"experiment": experiment, "quantity": quantity, **values}
     return table[pd.concat([table[k] == v for k, v in wanted.items()], axis=1).all(axis=1)]
+
+
+def literal(name: object) -> str:
+    """A user's name for a label: matplotlib would read ``$`` as a formula and hide ``_name``."""
+    return str(name).replace("$", r"\$").replace("_", "\u200b_", str(name).startswith("_"))
 
 
 def series_style(series: int | None) -> dict[str, Any]:
@@ -90,18 +93,49 @@ def band(
     ax.fill_between(lower[x], lower["mean"], upper["mean"], color=colour, alpha=0.25, linewidth=0)
 
 
+def power_of_ten(exponent: float) -> str:
+    """As plain text, which is larger than a formula's superscript and far quicker to set."""
+    return "10" + f"{round(exponent):d}".translate(_SUPERSCRIPTS)
+
+
+def _scientific(value: float, _position: int | None = None) -> str:
+    digits, exponent = f"{value:.2e}".split("e")
+    return ("" if float(digits) == 1 else f"{float(digits):g}·") + power_of_ten(int(exponent))
+
+
 def _label_log_axis(axis: Axis) -> None:
     """An axis of about two decades or fewer cannot be read from powers of ten alone."""
     low, high = sorted(axis.get_view_interval())
-    if 5 * low < high < 200 * low:
-        axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
-        # One notation for the whole axis: "g" switches to exponents below 1e-4.
-        axis.set_major_formatter("{x:g}" if low >= 1e-4 else "{x:.0e}")
-    if 5 * low < high:
-        axis.set_minor_locator(NullLocator())  # invisible in this style, and slow to lay out
-    else:
-        axis.set_major_formatter("{x:g}")
-        axis.set_minor_formatter("{x:g}")
+    plain = low >= 1e-4 and high < 1e4 and high < 2000 * low  # one notation for the whole axis
+    axis.set_major_formatter("{x:g}" if plain else FuncFormatter(_scientific))
+    axis.set_minor_locator(NullLocator())  # invisible in this style, and slow to lay out
+    if high <= 5 * low:
+        axis.set_major_locator(MaxNLocator(4))
+    elif high < 200 * low:
+        crowded = axis.axis_name == "x" and high > (60 if plain else 20) * low
+        axis.set_major_locator(LogLocator(subs=(1, 3) if crowded else (1, 2, 5)))
+
+
+def label_end(ax: Axes, y: float, text: str, colour: Any = GREY) -> None:
+    """Write ``text`` right of the panel at height ``y``; the layout moves such labels apart."""
+    options = {"xycoords": ax.get_yaxis_transform(), "textcoords": "offset points"}
+    size = matplotlib.rcParams["legend.fontsize"]
+    label = ax.annotate(text, (1, y), (3, 0), annotation_clip=False, **options)
+    label.set(color=colour, fontsize=size, verticalalignment="center", gid=END_LABEL)
+
+
+def _label_ends(ax: Axes, handles: list[Any]) -> list[Any]:
+    """Name each curve at its right end, and return the handles that are no curves."""
+    others = []
+    for line in handles:
+        drawn = isinstance(line, Line2D) and line.get_linestyle() != "None"
+        points = np.asarray(line.get_xydata()) if drawn else np.empty((0, 2))
+        points = points[np.isfinite(points).all(axis=1)]
+        if len(points) and line.get_transform() is not ax.get_xaxis_transform():
+            label_end(ax, points[points[:, 0].argmax(), 1], line.get_label(), line.get_color())
+        else:
+            others.append(line)
+    return others
 
 
 def finish(
@@ -111,15 +145,22 @@ def finish(
     ylabel: str,
     log: str = "",
     key: Sequence[tuple[str, str]] = (),
+    *,
+    direct: bool = False,
     **legend: Any,
 ) -> None:
-    """Label a panel; ``log`` names its logarithmic axes, ``key`` adds (role, text) legend lines."""
+    """Label a panel; ``log`` names its logarithmic axes, ``key`` adds (role, text) legend lines.
+
+    With ``direct``, curves are named at their right ends, and the legend keeps the rest.
+    """
     ax.set(title=title, xlabel=xlabel, ylabel=ylabel)
     for name in log:
         ax.set(**{f"{name}scale": "log"})
         ax.autoscale_view()
         _label_log_axis(getattr(ax, f"{name}axis"))
     handles = ax.get_legend_handles_labels()[0]
+    if direct:
+        handles = _label_ends(ax, handles)
     handles += [Line2D([], [], label=t, **series_style(None) | _LINES[role]) for role, t in key]
     if handles:
         ax.legend(handles=handles, **legend)

@@ -1,0 +1,68 @@
+"""A claim's tidy table: read from its CSV text, and shown short with its columns explained."""
+
+import io
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+STATISTICS = ("repetitions", "mean", "ci_low", "ci_high", "min", "max")
+_NAMES = ("activation", "kernel")  # users name these, so "NA", "1e3" and "True" are only names
+
+
+def read_table(csv: str) -> pd.DataFrame:
+    """The tidy table. Only an empty cell is a missing value."""
+    names = dict.fromkeys(_NAMES, str)
+    return pd.read_csv(io.StringIO(csv), keep_default_na=False, na_values=[""], dtype=names)
+
+
+def _text(value: Any, digits: int = 4) -> str:
+    if pd.isna(value):
+        return ""
+    if not isinstance(value, float):
+        return str(value)
+    whole = value.is_integer() and abs(value) < 1e7
+    return f"{value:.{7 if whole else digits}g}".replace("-", "−").replace("inf", "∞")
+
+
+def _estimate(mean: float, high: float) -> str:
+    spread = high - mean > 1e-6 * abs(mean)
+    return f"{_text(mean)} ± {_text(high - mean, 2)}" if spread else _text(mean)
+
+
+class Rows(pd.DataFrame):  # type: ignore[misc]
+    """Rows of a tidy table. A notebook shows them whole, with one column for each quantity."""
+
+    def explained(self, meanings: Mapping[str, str], experiment: str, order: list[str]) -> "Rows":
+        self.attrs = {"meanings": dict(meanings), "experiment": experiment, "order": order}
+        return self
+
+    def _pivoted(self) -> tuple[dict[str, str], pd.DataFrame]:
+        """The parameters that all rows share, and the table of the rest as text."""
+        cases = (
+            self.drop(columns=["quantity", *STATISTICS], errors="ignore").astype(object).map(_text)
+        )
+        fixed = {name: cases[name].iloc[0] for name in cases if cases[name].nunique() == 1}
+        cases = cases.drop(columns=list(fixed))
+        highs = self.get("ci_high", self["mean"])
+        lines: dict[tuple[Any, ...], dict[str, str]] = {}
+        cells = zip(self["quantity"], map(_estimate, self["mean"], highs), strict=True)
+        exact = self[list(cases)].astype(str).fillna("").to_numpy()
+        for key, case, (quantity, cell) in zip(exact, cases.to_numpy(), cells, strict=True):
+            lines.setdefault(tuple(key), dict(zip(cases, case, strict=True)))[f" {quantity}"] = cell
+        present = [f" {q}" for q in self.attrs["order"] if q in set(self["quantity"])]
+        table = pd.DataFrame(lines.values(), columns=[*cases, *present]).fillna("")
+        return fixed, table.rename(columns=str.strip)
+
+    def __repr__(self) -> str:
+        return (
+            "No such rows in this study."
+            if self.empty
+            else str(self._pivoted()[1].to_string(index=False))
+        )
+
+    def _repr_html_(self) -> str:
+        from rfdual.report.pages import render  # the figure stage needs no templates
+
+        fixed, table = ({}, self) if self.empty else self._pivoted()
+        return render("rows.html", table=table, fixed=fixed, **self.attrs)
