@@ -37,11 +37,29 @@ _NOT_POSITIVE = (
 )
 
 
-class PointwiseBounds(NamedTuple):
-    """The ends of one bracket per query, each of shape (queries,)."""
-
+class _Ends(NamedTuple):
     lower: Array
     upper: Array
+
+
+class PointwiseBounds(_Ends):
+    """The ends of one bracket per query, as a pair. ``notes`` name any remedy left untried."""
+
+    notes: tuple[str, ...] = ()
+
+    def __new__(cls, lower: Array, upper: Array, notes: tuple[str, ...] = ()) -> "PointwiseBounds":
+        ends = super().__new__(cls, lower, upper)
+        ends.notes = notes
+        return ends
+
+
+class Witness(NamedTuple):
+    """For k(x, .) minus its ridge fit: the least value at x, and the largest two norms."""
+
+    value: Array
+    norm: Array
+    misfit: Array
+    weight_norm: Array
 
 
 class Posterior:
@@ -62,6 +80,7 @@ class Posterior:
         self.size = len(points)
         self.points, counts = distinct_rows(points)
         gram = gram_matrix(kernel, self.points)
+        self.largest_prior = float(gram.diagonal().max())
         root = np.sqrt(counts)
         gram *= root
         gram *= root[:, None]
@@ -82,6 +101,28 @@ class Posterior:
     def unresolved(self) -> int:
         """How many eigenvalues of the Gram matrix cannot be told from 0."""
         return int(np.count_nonzero(self.eigenvalues <= 1.25 * self.slack))
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """Why a bracket that turned out wide is so, if the Gram matrix explains it."""
+        if self.eigenvalues[0] > 100 * self.slack:
+            return ()
+        return (
+            "The Gram matrix is singular, or nearly, at the accuracy of the kernel's values, which "
+            "widens the bracket. Both ends hold, and an eps of "
+            f"{100 * math.sqrt(self.slack / self.size):.0e} or more brings them together.",
+        )
+
+    def budget(self, eps: float) -> float:
+        """The Euclidean length of a misfit whose root mean square is eps."""
+        return eps * math.sqrt(self.size)
+
+    def refuse_negative(self, variances: Array) -> None:
+        """Variances that already hold the allowance for rounding must be finite and >= 0."""
+        if not np.isfinite(variances).all():
+            raise ValueError("the kernel returned NaN or an infinity")
+        if (variances < 0).any():
+            raise ValueError(_NOT_POSITIVE)
 
     def coordinates(self, queries: Array) -> Array:
         """The kernel between queries and points in the eigenbasis, (queries, points)."""
@@ -124,10 +165,7 @@ class Posterior:
         prior = diagonal(self.kernel, queries)
         margin = self.relative_slack * prior
         explained = squares @ (1 / (self.eigenvalues + self.slack))
-        if not np.isfinite(explained + prior).all():
-            raise ValueError("the kernel returned NaN or an infinity")
-        if (explained > prior + margin).any():
-            raise ValueError(_NOT_POSITIVE)
+        self.refuse_negative(prior + margin - explained)
         lower = np.zeros(len(queries))
         if not self.unresolved:
             variance = prior - margin - squares @ (1 / (self.eigenvalues - self.slack))
@@ -135,20 +173,30 @@ class Posterior:
         if eps == 0:
             return PointwiseBounds(lower, np.sqrt(prior + margin - explained))
 
-        budget = eps * math.sqrt(self.size)
+        budget = self.budget(eps)
         ridge = self._best_ridge(squares, prior + margin, budget)
+        value, norm, misfit, weight_norm = self.witness(squares, prior, margin, ridge)
+        with np.errstate(over="ignore", invalid="ignore"):  # scaled until it is surely feasible
+            attained = value / np.maximum(norm, misfit / budget)
+        upper = np.minimum(norm + budget * weight_norm, np.sqrt(prior + margin))
+        return PointwiseBounds(np.fmax(lower, attained), upper)
+
+    def witness(self, squares: Array, prior: Array, margin: Array | float, ridge: Array) -> Witness:
+        """The witness of each query at its ridge. It overwrites ``squares``, of the coordinates."""
         inverse = 1 / (self.eigenvalues + self.slack + ridge[:, None])
         squares *= inverse
         value = prior + margin - squares.sum(axis=1)
         length = np.sqrt(np.vecdot(squares, inverse))
-        # The witness is k(x, .) minus its ridge fit, scaled until it is surely feasible.
         blur = 2 * np.sqrt(margin + self.slack * length**2)
         norm = np.sqrt(np.maximum(value - ridge * length**2, margin))
         misfit = ridge * length + math.sqrt(self.slack) * blur
-        with np.errstate(over="ignore", invalid="ignore"):
-            attained = (value - np.sqrt(margin) * blur) / np.maximum(norm, misfit / budget)
-        upper = np.minimum(norm + budget * length, np.sqrt(prior + margin))
-        return PointwiseBounds(np.fmax(lower, attained), upper)
+        return Witness(value - np.sqrt(margin) * blur, norm, misfit, length)
+
+    def log_ridge_range(self, budget: float) -> tuple[float, float]:
+        """The logarithms of two ridges, beyond which no bound gains more than rounding."""
+        top = self.eigenvalues[-1] + self.slack
+        least = min(budget * math.sqrt(self.slack), top) / 2
+        return math.log(max(least, 1e-150)), math.log(1e9 * top)
 
     def objective(self, queries: Array, eps: float) -> tuple[Array, Array]:
         """The squared upper ends, and their derivatives in the values k(query, point)."""
@@ -156,7 +204,7 @@ class Posterior:
         prior = (1 + self.relative_slack) * diagonal(self.kernel, queries)
         shifted, factor = self.eigenvalues + self.slack, np.ones(len(queries))
         if eps > 0:
-            budget = eps * math.sqrt(self.size)
+            budget = self.budget(eps)
             ridge = self._best_ridge(coordinates**2, prior, budget)
             shifted, factor = shifted + ridge[:, None], 1 + budget * (budget / ridge)
         weights = coordinates / shifted
@@ -170,8 +218,7 @@ class Posterior:
         by matrix products, and Newton's method refines it. Any ridge gives valid bounds.
         """
         shifted = self.eigenvalues + self.slack
-        least = min(budget * math.sqrt(self.slack), shifted[-1]) / 2
-        grid = np.linspace(math.log(max(least, 1e-150)), math.log(1e9 * shifted[-1]), _GRID_SIZE)
+        grid = np.linspace(*self.log_ridge_range(budget), _GRID_SIZE)
         floor = np.maximum(self.relative_slack * prior / 4, 1e-300)
 
         ridges = np.exp(grid)

@@ -1,0 +1,1 @@
+"""Worst cases over a box, for stationary kernels."""

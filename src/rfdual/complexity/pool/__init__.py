@@ -1,0 +1,1 @@
+"""Worst cases over a finite set of points, for any kernel."""
