@@ -1,9 +1,9 @@
 """What one cell of a text table holds: a number, a mark for a missing one, or text."""
 
-import math
 import re
 import unicodedata
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 
@@ -12,7 +12,6 @@ from rfdual.norms import Array
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eEdD][+-]?\d+)?", re.ASCII)
 _INTEGER = re.compile(r"[+-]?\d+", re.ASCII)
 _MISSING = re.compile(r"|[+-]?(nan|inf|infinity)|n/?a|#n/a|#\w+(/0)?!|null|none|[-?.]", re.I)
-_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 # Thousands are set apart beyond doubt by a blank or an apostrophe, or beside the other mark.
 _THOUSANDS = re.compile(
     r"[+-]?[1-9]\d{0,2}(?:([ '’])\d{3}(?:\1\d{3})*(?:[.,]\d+)?|(,)\d{3}(?:,\d{3})*\.\d+"
@@ -35,6 +34,10 @@ def is_number(cell: str) -> bool:
     return _NUMBER.fullmatch(plain(cell)) is not None
 
 
+def number_places(cells: Sequence[str]) -> tuple[int, ...]:
+    return tuple(i for i, cell in enumerate(cells) if is_number(cell))
+
+
 def is_integer(cell: str) -> bool:
     """Written with digits alone: ``2`` is, ``2.0`` is not."""
     return _INTEGER.fullmatch(cell) is not None
@@ -45,21 +48,10 @@ def is_missing(cell: str) -> bool:
     return _MISSING.fullmatch(cell) is not None
 
 
-def may_group_thousands(cell: str) -> bool:
-    """``1,234`` has two readings; ``0,234`` and ``1,23`` have one."""
-    return _GROUPED.fullmatch(cell) is not None
-
-
 def to_numbers(cells: Sequence[str]) -> Array:
     """The cells' values, with NaN for those that are no number."""
     if "_" not in "".join(cells):  # float() would read the label 1_2 as twelve
-        try:
+        with suppress(ValueError):
             return np.array(cells, dtype=float)
-        except ValueError:
-            pass
-    return np.array(
-        [
-            float(cell.translate(_TO_PYTHON)) if _NUMBER.fullmatch(cell) else math.nan
-            for cell in map(plain, cells)
-        ]
-    )
+    written = (plain(cell).translate(_TO_PYTHON) if is_number(cell) else "nan" for cell in cells)
+    return np.array(list(map(float, written)))

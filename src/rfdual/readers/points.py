@@ -1,4 +1,4 @@
-"""Points on the unit sphere, from a CSV or .npy file. docs/point-files.md lists the forms."""
+"""Points and their labels, from a CSV or .npy file. docs/point-files.md lists the forms."""
 
 import re
 from dataclasses import dataclass
@@ -7,19 +7,19 @@ from pathlib import Path
 import numpy as np
 
 from rfdual.norms import Array
-from rfdual.readers.cells import may_group_thousands, plain
+from rfdual.readers.cells import plain
 from rfdual.readers.columns import named_columns, plain_columns, refuse_doubtful
 from rfdual.readers.delimited import read_delimited
-from rfdual.readers.npy import read_npy
-from rfdual.readers.rounding import lengths, on_sphere
-from rfdual.readers.table import Table, TooManyRowsError
+from rfdual.readers.rounding import has_unit_length, lengths
+from rfdual.readers.table import Table, TooManyRowsError, read_npy
 
 _SUMMARY = re.compile(r"(grand |sub)?totals?:?|(sum|mean|average):?", re.IGNORECASE)
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")  # 1,234 has two readings; 0,234 has one
 
 
 @dataclass(frozen=True)
 class PointFile:
-    """Unit vectors (n, d), where in the file they stood, and what the reader left out."""
+    """Points (n, d), where in the file they stood, and what the reader left out."""
 
     points: Array
     rows: list[int]  # of the file, from 1
@@ -27,6 +27,8 @@ class PointFile:
     headings: list[str]  # of those columns; empty strings without a header
     width: int  # the number of columns in the file
     notes: list[str]
+    on_sphere: bool  # whether all rows have length 1, up to the file's rounding
+    labels: Array | None
 
 
 def read_points(
@@ -36,80 +38,78 @@ def read_points(
     *,
     max_rows: int | None = None,
     like: PointFile | None = None,
+    on_sphere: bool = True,
+    target: str | None = None,
 ) -> PointFile:
     """Read one point a row, or raise a ValueError that names the file, the row and the cause.
 
-    ``columns`` chooses the coordinates, as in ``"x,y,z"`` or ``"2-11"``. Without ``normalize``,
-    rows must have length 1 up to rounding. For a file of queries, ``like`` is the file of points
-    whose dimension it must have, and whose columns it takes if it has the same ones.
+    ``columns`` chooses the coordinates, as in ``"x,y,z"`` or ``"2-11"``, and ``target`` the labels.
+    With ``on_sphere`` rows must have length 1 up to rounding, unless ``normalize`` scales them.
+    For a file of queries, ``like`` is the file of points whose columns it must have.
     """
-    path = Path(path)
+    path, on_sphere = Path(path), on_sphere or normalize
+    option = "--columns" if like is None else "--at-columns"
     try:
-        read = read_npy if path.suffix.lower() == ".npy" else read_delimited
-        return _points(read(path, max_rows), columns, normalize, like)
+        table = (read_npy if path.suffix.lower() == ".npy" else read_delimited)(path, max_rows)
+        taken = [] if target is None else named_columns(table, target)
+        given = named_columns(table, columns) if columns is not None else _matched(table, like)
+        chosen = given or plain_columns(table, taken, on_sphere)
+        if len(taken) > 1 or set(taken) & set(chosen):
+            raise ValueError(f"the target {target!r} must be one column, and no coordinate")
+        if len(chosen) < 1 + on_sphere:
+            count = f"a point needs at least {1 + on_sphere} coordinates, and there are"
+            raise ValueError("; ".join([f"{count} {len(chosen)}", *table.notes]))
+        _refuse_bad_cells(table, chosen + taken, option)
+        _refuse_unclear_commas(table, chosen + taken)
+        _refuse_summary_row(table)
+        points = table.values[:, chosen]
+        if on_sphere and (zero := np.flatnonzero(~points.any(axis=1))).size:
+            raise ValueError(f"{table.row_label(zero[0])} is zero, so it has no direction")
+        off = np.flatnonzero(~has_unit_length(points, table.precision))
+        if not given and off.size and (on_sphere or like is None):
+            refuse_doubtful(table, chosen, option, on_sphere)
+        if like is not None and len(chosen) != like.points.shape[1]:
+            raise ValueError(
+                f"the queries have {len(chosen)} coordinates and the points "
+                f"{like.points.shape[1]}; {option} chooses them"
+            )
+        if off.size and on_sphere and not normalize:
+            raise ValueError(
+                f"{table.row_label(off[0])} has length {lengths(points)[off[0]]:.7g}, not 1 "
+                f"({off.size} of {len(points)} rows are off the unit sphere). Convert angles, such "
+                "as latitude and longitude, to x, y, z; transpose a file with one point a column; "
+                "for data not meant for the sphere, choose a --kernel that needs none. Only if "
+                "directions alone matter, pass --normalize to scale every row to length 1"
+            )
     except TooManyRowsError:
         raise
-    except OSError as error:
-        raise ValueError(f"{path}: {error.strerror or error}") from None
-    except ValueError as error:
-        raise ValueError(f"{path}: {error}") from None
+    except (OSError, ValueError) as error:
+        raise ValueError(f"{path}: {getattr(error, 'strerror', None) or error}") from None
+    if not given and len(points) > len(chosen):
+        zeros = (table.column_label(c) for c in chosen if not table.values[:, c].any())
+        table.notes.extend(f"kept {label} as a coordinate, though it is all 0" for label in zeros)
+    if on_sphere:
+        points = points / np.abs(points).max(axis=1, keepdims=True)
+        points /= lengths(points)[:, None]
+    headings, labels = list(map(table.name, chosen)), table.values[:, taken[0]] if taken else None
+    width, unit = table.values.shape[1], on_sphere or not off.size
+    return PointFile(points, list(table.rows), chosen, headings, width, table.notes, unit, labels)
 
 
-def _points(table: Table, choice: str | None, normalize: bool, like: PointFile | None) -> PointFile:
-    option = "--columns" if like is None else "--at-columns"
-    columns = named_columns(table, choice) if choice is not None else _columns_like(table, like)
-    guessed, notes = columns is None, list(table.notes)
-    if columns is None:
-        columns, left_out = plain_columns(table)
-        notes += left_out
-    if len(columns) < 2:
-        raise ValueError(
-            f"a point needs at least 2 coordinates, and there are {len(columns)}"
-            + "".join(f"; {note}" for note in notes)
-        )
-    _refuse_bad_cells(table, columns, option)
-    _refuse_unclear_commas(table, columns)
-    _refuse_summary_row(table)
-
-    values = table.values[:, columns]
-    if (zero := np.flatnonzero(~values.any(axis=1))).size:
-        raise ValueError(f"{table.row_label(zero[0])} is zero, so it has no direction")
-    off = np.flatnonzero(~on_sphere(values, table.precision))
-    if off.size and guessed:
-        refuse_doubtful(table, columns, option)
-    if like is not None and len(columns) != like.points.shape[1]:
-        raise ValueError(
-            f"the queries have {len(columns)} coordinates and the points "
-            f"{like.points.shape[1]}; {option} chooses them"
-        )
-    if off.size and not normalize:
-        raise ValueError(
-            f"{table.row_label(off[0])} has length {lengths(values)[off[0]]:.7g}, not 1 "
-            f"({off.size} of {len(values)} rows are off the unit sphere); "
-            "pass --normalize to scale every row to length 1"
-        )
-    if guessed and len(values) > len(columns):
-        zeros = [column for column in columns if not table.values[:, column].any()]
-        notes += [
-            f"kept {table.column_label(c)} as a coordinate, though it is all 0" for c in zeros
-        ]
-    values = values / np.abs(values).max(axis=1, keepdims=True)
-    points = values / lengths(values)[:, None]
-    headings = [table.name(column) for column in columns]
-    return PointFile(points, list(table.rows), columns, headings, table.values.shape[1], notes)
-
-
-def _columns_like(table: Table, like: PointFile | None) -> list[int] | None:
+def _matched(table: Table, like: PointFile | None) -> list[int] | None:
     """The points' columns in a file of queries: by heading, or by place if neither has any."""
-    if like is None:
+    if like is None or bool(table.header) != any(like.headings):
         return None
-    header = list(table.header or ())
-    if len(set(like.headings)) == len(like.headings) and all(
-        header.count(name) == 1 for name in like.headings
-    ):
-        return [header.index(name) for name in like.headings]
-    same_shape = not header and not any(like.headings) and table.values.shape[1] == like.width
-    return like.columns if same_shape else None
+    if not table.header:
+        return like.columns if table.values.shape[1] == like.width else None
+    found = [column for column in map(table.find, like.headings) if column is not None]
+    if len(set(found)) == len(like.headings):
+        return found
+    lacking = next((name for name in like.headings if table.find(name) is None), like.headings[0])
+    if found or like.labels is not None:
+        raise ValueError(f"no single column is headed {lacking!r}; --at-columns chooses by hand")
+    table.notes.append(f"took the columns in their order, since none is headed {lacking!r}")
+    return None
 
 
 def _refuse_bad_cells(table: Table, columns: list[int], option: str) -> None:
@@ -130,8 +130,7 @@ def _refuse_unclear_commas(table: Table, columns: list[int]) -> None:
     if cells is None or not any("," in "".join(cells[column]) for column in columns):
         return
     written = [(i, plain(cells[c][i])) for i in range(len(table.rows)) for c in columns]
-    commas = [(i, cell) for i, cell in written if "," in cell]
-    if not commas:
+    if not (commas := [(i, cell) for i, cell in written if "," in cell]):
         return
     where = f"{table.row_label(commas[0][0])} has {commas[0][1]!r}"
     if point := next(((i, cell) for i, cell in written if "." in cell), None):
@@ -139,7 +138,7 @@ def _refuse_unclear_commas(table: Table, columns: list[int]) -> None:
             f"{where} and {table.row_label(point[0])} has {point[1]!r}; "
             "use one decimal mark, and no separator of thousands"
         )
-    if all(may_group_thousands(cell) for _, cell in commas):
+    if all(_GROUPED.fullmatch(cell) for _, cell in commas):
         raise ValueError(
             f"{where}, where the comma may mark decimals or thousands; "
             "save the numbers with decimal points, and no separator of thousands"
@@ -147,17 +146,10 @@ def _refuse_unclear_commas(table: Table, columns: list[int]) -> None:
 
 
 def _refuse_summary_row(table: Table) -> None:
-    """A spreadsheet's last row of totals would pass for a point once it is normalised."""
-    for column in table.cells or ():
+    """A spreadsheet's last row of totals would pass for a point."""
+    for word in (column[-1] for column in table.cells or () if _SUMMARY.fullmatch(column[-1])):
         # In a list of words with their embeddings, "total" may be one more word.
-        if _SUMMARY.fullmatch(column[-1]) and _last_row_sums_up(table.values):
-            raise ValueError(f"row {table.rows[-1]} ({column[-1]!r}) is no point; delete it")
-
-
-def _last_row_sums_up(values: Array) -> bool:
-    numbers = values[:, np.isfinite(values).all(axis=0)]
-    total, count = numbers[:-1].sum(axis=0), len(numbers) - 1
-    return count > 1 and any(
-        np.allclose(numbers[-1], summary, rtol=0.01, atol=0.005)
-        for summary in (total, total / count)
-    )
+        numbers = table.values[:, np.isfinite(table.values).all(axis=0)]
+        total, count = numbers[:-1].sum(axis=0), len(numbers) - 1
+        if count > 1 and any(np.allclose(numbers[-1], total / k, 0.01, 0.005) for k in (1, count)):
+            raise ValueError(f"row {table.rows[-1]} ({word!r}) is no point; delete it")

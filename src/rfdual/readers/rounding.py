@@ -14,7 +14,7 @@ def lengths(rows: Array) -> Array:
     return np.hypot.reduce(rows, axis=1)
 
 
-def on_sphere(rows: Array, precision: float = 0.0) -> NDArray[np.bool_]:
+def has_unit_length(rows: Array, precision: float = 0.0) -> NDArray[np.bool_]:
     """For each row, whether rounding explains the distance of its length from 1.
 
     Rounding each coordinate by h moves the length by at most h |x|_1 + d h^2 / 2. The number of
