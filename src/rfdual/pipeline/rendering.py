@@ -1,17 +1,80 @@
 """What the figure, notebook and report steps compute and publish. It imports no plotting code."""
 
+import os
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
+from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from rfdual.pipeline.locations import FIGURES, PACKAGE, REPORT, RESULTS, WORKFLOW
 from rfdual.protocol.claim import Claim
-from rfdual.protocol.settings import Settings
+from rfdual.protocol.settings import Finite, Grid, Settings
+
+_SEABORN_STYLES = [f"seaborn-{s}" for s in ("dark", "darkgrid", "ticks", "white", "whitegrid")]
+_FEWEST_LETTERS = 22  # a page's width over its font size; in less, labels leave no room for data
+_TEXTS = ("id", "title", "statement", "caption", "ours", "finding")
+
+
+def _matplotlib_data() -> Path:
+    spec = find_spec("matplotlib")
+    assert spec and spec.origin
+    return Path(spec.origin).parent / "mpl-data"
+
+
+def _style_names() -> list[str]:
+    files = (_matplotlib_data() / "stylelib").glob("[!_]*.mplstyle")
+    return sorted([*(file.stem for file in files), *_SEABORN_STYLES, "default"])
+
+
+def _check_style_file(path: Path) -> None:
+    """Matplotlib would pass over a line that it does not know."""
+    defaults = (_matplotlib_data() / "matplotlibrc").read_text(encoding="utf-8")
+    known = set(re.findall(r"^#?([\w.-]+) *:", defaults, re.MULTILINE))
+    for number, line in enumerate(path.read_text(encoding="utf-8-sig").splitlines(), 1):
+        key, colon, _ = line.partition("#")[0].strip().partition(":")
+        if key and not (colon and key.strip() in known):
+            raise ValueError(f"{path}, line {number}: {key!r} is no setting of matplotlib")
 
 
 class FigureSettings(Settings):
     """The config's ``figures`` section."""
+
+    width: Annotated[Finite, Field(ge=2.5, le=20)] = Field(
+        default=5.5, description="Width of a whole figure, in inches"
+    )
+    font_size: Annotated[Finite, Field(ge=5, le=30)] = Field(
+        default=8, description="Size of labels in points; ticks and legends are 1 pt smaller"
+    )
+    formats: Grid[Literal["pdf", "png", "svg"]] = Field(
+        default=["pdf", "png"], description="Among `pdf`, `png` and `svg`"
+    )
+    titles: bool = Field(default=True, description="Whether panels have titles")
+    style: str | None = Field(
+        default=None, description="A matplotlib style: its name, or the path of a style file"
+    )
+
+    @field_validator("style")
+    @classmethod
+    def _locate(cls, style: str | None, info: ValidationInfo) -> str | None:
+        """A file's path always has a slash in it, which tells it from a name."""
+        if style is None or style in _style_names():
+            return style
+        for folder in (info.context or {}).get("folders", [Path()]):
+            if (folder / style).is_file():
+                _check_style_file(folder / style)
+                return f"./{os.path.relpath(folder / style)}"
+        raise ValueError(f"No such file or style; the styles are {', '.join(_style_names())}")
+
+    @model_validator(mode="after")
+    def _leaves_room(self) -> Self:
+        if 72 * self.width < _FEWEST_LETTERS * self.font_size:
+            least = _FEWEST_LETTERS * self.font_size / 72
+            raise ValueError(f"A font_size of {self.font_size:g} needs a width over {least:.2f}")
+        return self
 
 
 @dataclass(frozen=True)
@@ -28,42 +91,76 @@ class Rendering:
     files: dict[Path, str]
 
 
-def _templates() -> list[str]:
-    return sorted(str(path) for path in (PACKAGE / "report" / "templates").glob("*.*"))
+def _templates(*names: str) -> list[str]:
+    folder = PACKAGE / "report" / "templates"
+    return sorted(str(path) for path in folder.glob("*.*") if not names or path.name in names)
+
+
+def _proofs(claim: Claim) -> Path:
+    return PACKAGE / "claims" / claim.id / "proofs.md"
+
+
+def _panel_stems(claim: Claim) -> list[str]:
+    return [f"panels/{claim.id}_{panel}" for panel in claim.panels]
+
+
+def _files(stems: Sequence[str], formats: Sequence[str]) -> list[str]:
+    return [f"{stem}.{extension}" for stem in stems for extension in dict.fromkeys(formats)]
 
 
 def figure_rendering(claim: Claim, config: Mapping[str, Any]) -> Rendering:
-    """Its one input is ``aggregate``."""
-    members = [f"{name}.{extension}" for name in claim.figures for extension in ("png", "pdf")]
+    """Its one input is ``aggregate``. Whole figures are published as PNG whatever the formats."""
+    settings = config["figures"]
+    members = _files(list(claim.figures), ["png", *settings["formats"]])
+    members += _files(_panel_stems(claim), settings["formats"])
+    style_file = [settings["style"]] if "/" in (settings["style"] or "") else []
     return Rendering(
-        "rfdual.report.figures:render_figures",
-        {"figures": claim.figures},
-        list(claim.figures.values()),
+        "rfdual.report.export:render_figures",
+        {"claim": claim.id, "figures": claim.figures, "panels": [*claim.panels], "look": settings},
+        [*claim.figures.values(), *style_file],
         {FIGURES / member: member for member in members},
     )
 
 
 def notebook_rendering(claim: Claim, config: Mapping[str, Any]) -> Rendering:
-    """Its inputs are ``aggregate`` and ``figure``."""
+    """Its inputs are ``aggregate`` and ``figure``. It shows captions and meanings from the plan."""
+    shown = _templates("checks.html", "figure.html", "parts.html", "rows.html")
     return Rendering(
         "rfdual.report.notebooks:execute_notebook",
-        {"claim": claim.id, "title": claim.title},
-        [str(WORKFLOW / "notebooks" / f"{claim.id}.py"), *_templates()],
+        {"claim": claim.id},
+        [str(WORKFLOW / "notebooks" / f"{claim.id}.py"), claim.module("plan"), *shown],
         {RESULTS / "notebooks" / f"{claim.id}.ipynb": "notebook.ipynb"},
     )
 
 
+def extra_captions(claim: Claim) -> dict[str, str]:
+    """The caption of each further figure; one that has none of its own takes the claim's."""
+    extras = claim.extra_figures
+    return dict(extras) if isinstance(extras, Mapping) else dict.fromkeys(extras, claim.caption)
+
+
+def _described(claim: Claim) -> dict[str, Any]:
+    """Pairs and not mappings, whose order a key would ignore."""
+    return {name: getattr(claim, name) for name in _TEXTS} | {
+        "corrections": [*map(asdict, claim.corrections)],
+        "panels": list(zip(_panel_stems(claim), claim.panels.values(), strict=True)),
+        "extras": list(extra_captions(claim).items()),
+        "columns": list(claim.columns.items()),
+        "proofs": _proofs(claim).read_text(encoding="utf-8") if _proofs(claim).is_file() else "",
+    }
+
+
 def report_rendering(claims: Sequence[Claim], config: Mapping[str, Any]) -> Rendering:
     """Its inputs are ``<id>/aggregate``, ``<id>/figure`` and ``<id>/notebook`` of each claim."""
-    texts = [
-        {name: getattr(claim, name) for name in ("id", "title", "statement", "caption")}
-        | {"figures": list(claim.figures), "corrections": [*map(asdict, claim.corrections)]}
-        for claim in claims
-    ]
-    captions = {REPORT / "captions" / f"{claim.id}.rst": f"{claim.id}.rst" for claim in claims}
+    members = ["index.html", "notation.html", "reproduce.html", "config.yaml"]
+    formats = ["png", *config["figures"]["formats"]]
+    for claim in claims:
+        members += [f"{claim.id}.html", f"captions/{claim.id}.rst", f"tables/{claim.id}.csv"]
+        members += _files([f"notebooks/{claim.id}"], ["ipynb", "html"])
+        members += _files([f"figures/{s}" for s in (*claim.figures, *_panel_stems(claim))], formats)
     return Rendering(
-        "rfdual.report.index:render_report",
-        {"claims": texts, "config": config},
-        _templates(),
-        {REPORT / "index.html": "index.html"} | captions,
+        "rfdual.report.site:render_report",
+        {"claims": [*map(_described, claims)], "config": config},
+        [*_templates(), str(PACKAGE / "report" / "notation.md")],
+        {REPORT / member: member for member in members},
     )

@@ -1,65 +1,64 @@
-"""The figure stage: each of a claim's figures as PNG and PDF."""
+"""A claim's figures as matplotlib objects."""
 
-import io
-from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
-import matplotlib
 import pandas as pd
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
-from rfdual.pipeline.compute import resolve
-from rfdual.pipeline.store import Entry
-from rfdual.report.labels import place_legend_inside, spread_end_labels
-from rfdual.report.layout import lay_out
+from rfdual.claims.registry import get_claim
+from rfdual.pipeline.rendering import FigureSettings
+from rfdual.protocol.claim import Claim
+from rfdual.report.drawing import draw_claim, draw_panels, draw_whole
+from rfdual.report.studies import find_claim
 from rfdual.report.style import figure_style
-
-_OPTIONS: dict[str, dict[str, Any]] = {
-    "png": {"dpi": 130},
-    "pdf": {"metadata": {"CreationDate": None}},
-}
+from rfdual.report.tables import read_table
 
 
-def draw_figures(
-    table: str, figures: Mapping[str, str], formats: tuple[str, ...] = ("png", "pdf")
-) -> dict[str, bytes]:
-    """Draw from the table's CSV text, so that the published table is all that a figure needs."""
-    files = {}
-    with matplotlib.rc_context():
-        matplotlib.rcdefaults()  # a user's matplotlibrc must not change a cached figure
-        matplotlib.rcParams["pdf.fonttype"] = 42  # journals refuse Type 3 fonts
-        for name, module in figures.items():
-            figure = resolve(f"{module}:draw")(pd.read_csv(io.StringIO(table)))
-            for extension in formats:
-                figure.savefig(buffer := io.BytesIO(), format=extension, **_OPTIONS[extension])
-                files[f"{name}.{extension}"] = buffer.getvalue()
-                figure.set_layout_engine(None)  # the layout is the slow part; keep it
-    return files
-
-
-def render_figures(inputs: Mapping[str, Entry], *, figures: Mapping[str, str]) -> dict[str, bytes]:
-    return draw_figures(inputs["aggregate"].read("table.csv").decode(), figures)
-
-
-def claim_figures(claim: Any, table: pd.DataFrame) -> dict[str, Any]:
+def claim_figures(claim: Claim, table: pd.DataFrame, **settings: Any) -> dict[str, Figure]:
     """Each of a claim's whole figures, by name."""
-    found = {}
-    with figure_style(5.5, 8, None):
-        for name, module in claim.figures.items():
-            if name == claim.id and claim.panels:
-                figure = found[name] = Figure()
-                FigureCanvasAgg(figure)
-                for panel in claim.panels:
-                    ax = figure.add_axes((0.1, 0.1 + 2 * len(figure.axes), 0.8, 0.8), label=panel)
-                    ax.tick_params(labelsize=7)
-                    resolve(f"{module}:{panel}")(ax, table)
-                lay_out(figure, [ax for ax in figure.axes if ax.get_label() in claim.panels], 8)
-            else:
-                figure = found[name] = resolve(f"{module}:draw")(table)
-                FigureCanvasAgg(figure)
-                figure.draw_without_rendering()
-                for ax in figure.axes:
-                    spread_end_labels(ax)
-                    place_legend_inside(ax)
-    return found
+    look = FigureSettings(**settings).model_dump()
+    with figure_style(look):
+        drawings = draw_claim(claim.id, claim.figures, list(claim.panels), table, look)
+    return {name: drawing.figure for name, drawing in drawings.items()}
+
+
+def claim_figure(
+    claim_id: str, source: str | Path | None = None, *, panel: str | None = None, **settings: Any
+) -> Figure:
+    """A claim's figure, drawn from a study's table, to restyle and save.
+
+    Parameters
+    ----------
+    claim_id
+        The claim, such as ``"theorem_12"``.
+    source
+        A results folder. By default, the one that `load_outcome` would find.
+    panel
+        The name of one panel, or of one of the claim's further figures, to draw alone.
+    **settings
+        ``width``, ``font_size``, ``titles`` and ``style``, as in the config's ``figures`` section.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+        Each panel's axes have its name as their label. The layout is fixed, so set sizes here.
+
+    Examples
+    --------
+    >>> figure = claim_figure("theorem_12", width=6.5, titles=False)
+    >>> float(figure.get_figwidth())
+    6.5
+    >>> figure.axes[0].grid(False)
+    >>> figure.savefig("theorem_12.pdf")  # doctest: +SKIP
+    """
+    claim, look = get_claim(claim_id), FigureSettings(**settings).model_dump()
+    if panel not in (None, *claim.panels, *claim.extra_figures):
+        allowed = ", ".join([*claim.panels, *claim.extra_figures])
+        raise ValueError(f"{claim_id} has no panel {panel!r}; allowed: {allowed}")
+    table = read_table(find_claim(claim_id, source).csv)
+    with figure_style(look):
+        if claim.panels and panel not in claim.extra_figures:
+            names = [panel] if panel else list(claim.panels)
+            return draw_panels(claim.figures[claim_id], names, table, look).figure
+        return draw_whole(claim.figures[panel or claim_id], table, look).figure

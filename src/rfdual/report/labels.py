@@ -16,6 +16,12 @@ _PLACES = [(1, 1), (0, 1), (0, 0), (1, 0), (1, 0.5), (0, 0.5), (0.5, 0), (0.5, 1
 _PLACES += [(x, y) for x in (1, 0, 0.5) for y in (0.25, 0.75)]
 
 
+def twins(ax: Axes) -> list[Axes]:
+    """All the axes that make up one panel."""
+    place = ax.get_position(original=True).bounds
+    return [twin for twin in ax.figure.axes if twin.get_position(original=True).bounds == place]
+
+
 def wrap(text: Text, length: float) -> None:
     """Break a text between words, never inside a formula, until it is at most this long."""
 
@@ -85,9 +91,7 @@ def place_legend_inside(ax: Axes) -> bool:
     legend = ax.get_legend()
     if legend is None:
         return True
-    obstacles = [
-        p for twin in ax.figure.axes if twin.bbox.bounds == ax.bbox.bounds for p in _obstacles(twin)
-    ]
+    obstacles = [path for twin in twins(ax) for path in _obstacles(twin)]
     gap = 2 * ax.figure.dpi / 72
     room, given = ax.bbox.padded(-gap), legend.get_window_extent()
     spare = room.size - given.size

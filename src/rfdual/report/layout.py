@@ -13,7 +13,13 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 from matplotlib.transforms import Bbox
 
-from rfdual.report.labels import place_legend_below, place_legend_inside, spread_end_labels, wrap
+from rfdual.report.labels import (
+    place_legend_below,
+    place_legend_inside,
+    spread_end_labels,
+    twins,
+    wrap,
+)
 
 LEADING_HEIGHT, OTHER_HEIGHT = 0.38, 0.28  # of the axes, as shares of the page's width
 NARROWEST_PAIR = 40  # a page with fewer letter heights than this stacks its panels
@@ -34,11 +40,10 @@ def _move(ax: Axes, box: Bbox) -> None:
 
 def _frame(ax: Axes) -> Bbox:
     """The panel with its ticks and labels, without its legend and the length of its title."""
-    boxes = []
-    for twin in ax.figure.axes:
-        if twin.get_position(original=True).bounds == ax.get_position(original=True).bounds:
-            extras = [*twin.texts, *twin.child_axes]
-            boxes.append(twin.get_tightbbox(bbox_extra_artists=extras, for_layout_only=True))
+    boxes = [
+        twin.get_tightbbox(bbox_extra_artists=[*twin.texts, *twin.child_axes], for_layout_only=True)
+        for twin in twins(ax)
+    ]
     return Bbox.union([box for box in boxes if box is not None])
 
 

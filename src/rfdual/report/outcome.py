@@ -1,7 +1,5 @@
 """What a claim's notebook shows: stored results, or new ones for changed settings."""
 
-import json
-import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,20 +9,23 @@ import pandas as pd
 from IPython.display import HTML, Image, display
 
 from rfdual.claims.registry import get_claim
-from rfdual.pipeline.errors import PipelineError
-from rfdual.pipeline.locations import CACHE, FIGURES, VERDICTS
-from rfdual.pipeline.store import Entry, entry_path
+from rfdual.pipeline.rendering import FigureSettings, extra_captions
 from rfdual.report.pages import render
+from rfdual.report.studies import find_claim
 from rfdual.report.tables import Rows, read_table
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """A claim's table as CSV text, its item of ``verdicts.json``, and its figures as PNG."""
+    """A claim's table as CSV text, its item of ``verdicts.json``, and its figures as PNG.
+
+    ``origin`` says in words which study they come from.
+    """
 
     csv: str
     item: dict[str, Any]
     images: Sequence[bytes]
+    origin: str = "a study"
 
     @property
     def table(self) -> pd.DataFrame:
@@ -38,61 +39,75 @@ class Outcome:
         if quantities is not None:
             chosen &= table["quantity"].isin(quantities)
         for name, values in where.items():
-            chosen &= table[name].isin(values if pd.api.types.is_list_like(values) else [values])
+            # Under another config, the only experiment with some parameter may be missing.
+            wanted = values if pd.api.types.is_list_like(values) else [values]
+            chosen &= table[name].isin(wanted) if name in table else False
         rows = table[chosen].drop(columns="experiment").dropna(axis="columns", how="all")
         order = list(quantities or table["quantity"].unique())
         rows = Rows(rows.reset_index(drop=True).convert_dtypes(convert_floating=False))
         return rows.explained(get_claim(self.item["id"]).columns, experiment, order)
 
     def figure(self) -> None:
-        """Show the claim's figures."""
-        for image in self.images:
-            display(Image(image, alt=f"Figure of {self.item['id']}"))
+        """Show the claim's figures with their captions, and say which study they come from."""
+        claim = get_claim(self.item["id"])
+        captions = [claim.caption, *extra_captions(claim).values()]
+        for index, image in enumerate(self.images):
+            display(Image(image, alt=f"Figure of {claim.id}", width=720))
+            # Release 0.1.0 drew other panels than those that the captions describe.
+            caption = captions[index] if "main_check" in self.item else ""
+            panels = list(claim.panels.values()) if caption and not index else []
+            display(HTML(render("figure.html", caption=caption, panels=panels, origin=self.origin)))
 
     def checks(self) -> HTML:
         """The verdict, and every check behind it."""
         return HTML(render("checks.html", item=self.item))
 
 
+def _drawn(claim_id: str, csv: str) -> dict[str, bytes]:
+    from rfdual.report.export import figure_files  # stored figures need no plotting library
+
+    claim, look = get_claim(claim_id), FigureSettings(formats=["png"]).model_dump()
+    files = figure_files(csv, claim_id, claim.figures, list(claim.panels), look)
+    return {name: files[f"{name}.png"] for name in claim.figures}
+
+
 def load_outcome(
     claim_id: str, source: str | Path | None = None, changes: Mapping[str, Any] | None = None
 ) -> Outcome:
-    """Load a claim from a results folder, or from its figure's entry in that folder's cache.
+    """A claim's table, verdict and figures, from a study or computed again with other settings.
 
-    ``changes`` replaces some of the claim's settings, or ``seed``. The claim is then computed in
-    this process, and nothing is written.
+    Parameters
+    ----------
+    claim_id
+        The claim, such as ``"theorem_12"``.
+    source
+        A results folder. By default, the one that the environment variable ``RFDUAL_RESULTS``
+        names; else the nearest ``results`` in or above the working directory that has the claim;
+        else the default study, which ships with the package.
+    changes
+        New values for some of the claim's settings, or for ``seed``. The claim is then computed
+        in this process, and nothing is written.
+
+    Returns
+    -------
+    Outcome
+        Its ``figure()``, ``rows(experiment, quantities, **where)`` and ``checks()`` show in a
+        notebook; ``table`` and ``item`` hold the data, and ``origin`` names the study.
+
+    Examples
+    --------
+    >>> outcome = load_outcome("theorem_12")
+    >>> outcome.item["id"], "mean" in outcome.table
+    ('theorem_12', True)
     """
-    path = Path(source or os.environ.get("RFDUAL_RESULTS", "results")).resolve()
-    if path.suffix == ".zip":
-        folder, outcome = path.parents[3], _from_cache(path)
-    else:
-        folder, outcome = path.parent, _from_results(claim_id, path)
-    if not changes:
-        return outcome
-    # Imported here because it loads the plotting libraries, which stored results do not need.
-    from rfdual.report.recompute import recompute
+    stored = find_claim(claim_id, source)
+    csv, item, images, origin = stored.csv, stored.item, stored.images, stored.origin
+    if changes:
+        from rfdual.report.recompute import recompute  # stored results need no planner
 
-    return Outcome(*recompute(claim_id, outcome.item["config"], changes, folder))
-
-
-def _from_cache(path: Path) -> Outcome:
-    figure = Entry(path)
-    key = figure.record["inputs"]["aggregate"]
-    aggregate = Entry(entry_path(path.parents[3] / CACHE, "aggregate", key))
-    images = [content for name, content in figure.members().items() if name.endswith(".png")]
-    item = json.loads(aggregate.read("verdict.json"))
-    return Outcome(aggregate.read("table.csv").decode(), item, images)
-
-
-def _from_results(claim_id: str, results: Path) -> Outcome:
-    try:
-        items = json.loads((results / VERDICTS.name).read_bytes())["claims"]
-        item = {item["id"]: item for item in items}[claim_id]
-        table = (results / "tables" / f"{claim_id}.csv").read_text(encoding="utf-8")
-    except (FileNotFoundError, KeyError):
-        raise PipelineError(
-            f"{results} holds no results of {claim_id}: run `snakemake --cores 2 {claim_id}`, "
-            "or set source to another results folder"
-        ) from None
-    image = results.parent / FIGURES / f"{claim_id}.png"
-    return Outcome(table, item, [image.read_bytes()] if image.exists() else [])
+        csv, item = recompute(claim_id, item["config"], changes, stored.folder)
+        images, origin = {}, f"{origin}, computed again with other {', '.join(changes)}"
+    if claim_id not in images:
+        images = _drawn(claim_id, csv)
+    names = [name for name in get_claim(claim_id).figures if name in images]
+    return Outcome(csv, item, [images[name] for name in names], origin)

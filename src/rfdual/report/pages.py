@@ -1,5 +1,8 @@
 """HTML from templates, with formulas as MathML so that no page needs a script or a network."""
 
+import re
+from functools import cache
+from string import ascii_lowercase
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -8,40 +11,76 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
+# The converter leaves these as they are after \big and its kin.
+_DELIMITERS = {
+    **dict.fromkeys(("|", "Vert", "lVert", "rVert"), "‖"),
+    **dict.fromkeys(("vert", "lvert", "rvert"), "|"),
+    **{"{": "{", "}": "}", "lbrace": "{", "rbrace": "}", "langle": "⟨", "rangle": "⟩"},
+    **{"lfloor": "⌊", "rfloor": "⌋", "lceil": "⌈", "rceil": "⌉"},
+}
+_RAW_DELIMITER = re.compile(rf">\\({'|'.join(map(re.escape, _DELIMITERS))})<")
+_SHORT_FORMULA = 14  # symbols, which fit across a phone
+
 
 def _mathml(latex: str, options: dict[str, Any]) -> str:
     latex = latex.replace("'", "′")  # this glyph is raised already; as a superscript it is a speck
-    return str(convert(latex, display="block" if options["display_mode"] else "inline"))
+    formula = convert(latex, display="block" if options["display_mode"] else "inline")
+    return _RAW_DELIMITER.sub(lambda match: f">{_DELIMITERS[match[1]]}<", formula)
 
 
-_MARKDOWN = (
-    MarkdownIt("commonmark", {"html": False})
-    .enable("table")
-    .use(dollarmath_plugin, renderer=_mathml, double_inline=True)
-)
+def _inline_formula(_renderer: Any, tokens: Any, index: int, *_: Any) -> str:
+    """Browsers break no formula, so a long one gets a box that can scroll."""
+    formula = _mathml(tokens[index].content.strip(), {"display_mode": False})
+    long = len(re.findall(r"<m[ino][ >]", formula)) > _SHORT_FORMULA or "<mtext" in formula
+    return f'<span class="math{" long" if long else ""}">{formula}</span>'
 
 
-def markdown(text: str) -> Markup:
-    """Markdown with ``$...$`` formulas; HTML in it stays text."""
-    return Markup(_MARKDOWN.render(text))
+def _parser() -> MarkdownIt:
+    parser = MarkdownIt("commonmark", {"html": False}).enable("table")
+    parser.use(dollarmath_plugin, renderer=_mathml, double_inline=True)
+    parser.add_render_rule("math_inline", _inline_formula)
+    return parser
+
+
+_MARKDOWN = _parser()
+_FORMULAS = _parser().disable(["emphasis", "link", "image", "autolink", "entity"])
+
+
+def markdown(text: str, demote: int = 0) -> Markup:
+    """Markdown with ``$...$`` formulas, its headings ``demote`` levels down; HTML stays text."""
+    tokens = _MARKDOWN.parse(text)
+    for token in tokens:
+        if token.type.startswith("heading"):
+            token.tag = f"h{min(int(token.tag[1]) + demote, 6)}"
+    html = _MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {})
+    return Markup(
+        html.replace("<table>", '<div class="scroll"><table>').replace("</table>", "</table></div>")
+    )
 
 
 def _inline(text: str) -> Markup:
     return Markup(_MARKDOWN.renderInline(text))
 
 
+def _formulas(text: str) -> Markup:
+    """For a text that may hold users' names, which Markdown would read as emphasis."""
+    return Markup(_FORMULAS.renderInline(text))
+
+
 def _label(claim_id: str) -> str:
     """``lemma_07`` is Lemma 7."""
-    return " ".join(word.lstrip("0") or word for word in claim_id.split("_")).capitalize()
+    return "\xa0".join(word.lstrip("0") or word for word in claim_id.split("_")).capitalize()
 
 
-def _number(value: float | str | None, digits: int = 4) -> str:
+def number(value: float | str | None, digits: int = 4) -> str:
     """JSON holds infinity as text and NaN as null."""
-    return "none" if value is None else f"{float(value):.{digits}g}".replace("-", "−")
+    if value is None:
+        return "none"
+    return f"{float(value):.{digits}g}".replace("-", "−").replace("inf", "∞")
 
 
-def render(template: str, **values: Any) -> str:
-    """Fill a template; every value is escaped unless a filter made it."""
+@cache
+def _environment() -> Environment:
     environment = Environment(
         loader=PackageLoader("rfdual.report"),
         autoescape=True,
@@ -49,5 +88,15 @@ def render(template: str, **values: Any) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"inline": _inline, "label": _label, "number": _number}
-    return environment.get_template(template).render(values)
+    environment.filters |= {"markdown": markdown, "inline": _inline, "formulas": _formulas}
+    environment.filters |= {
+        "label": _label,
+        "number": number,
+        "letter": ascii_lowercase.__getitem__,
+    }
+    return environment
+
+
+def render(template: str, **values: Any) -> str:
+    """Fill a template; every value is escaped unless a filter made it."""
+    return _environment().get_template(template).render(values)

@@ -12,15 +12,14 @@ from rfdual.pipeline.config import validate_config
 from rfdual.pipeline.evaluate import evaluate
 from rfdual.pipeline.locations import WORKFLOW
 from rfdual.pipeline.planner import build_plan
-from rfdual.report.figures import draw_figures
 
 _TOP_LEVEL = ("seed", "memory_limit_mb")
 
 
 def recompute(
     claim_id: str, stored: Mapping[str, Any], changes: Mapping[str, Any], folder: Path
-) -> tuple[str, dict[str, Any], list[bytes]]:
-    """The table, verdict and figures for the ``stored`` config with ``changes`` applied."""
+) -> tuple[str, dict[str, Any]]:
+    """The table and verdict for the ``stored`` config with ``changes`` applied."""
     defaults = yaml.safe_load((WORKFLOW / "config" / "config.yaml").read_bytes())
     section = defaults.get(claim_id, {}) | stored[claim_id]
     section |= {key: value for key, value in changes.items() if key not in _TOP_LEVEL}
@@ -31,5 +30,4 @@ def recompute(
     claim = get_claim(claim_id)
     results = evaluate(claim.jobs(config.settings[claim_id]), config.seed, config.activations)
     table, item = conclude(claim_id, claim.module("checks"), results, claim.reading)
-    images = draw_figures(table, claim.figures, formats=("png",))
-    return table, item | {"config": config.as_dict()}, list(images.values())
+    return table, item | {"config": config.as_dict()}

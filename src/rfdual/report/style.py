@@ -1,13 +1,24 @@
 """The look that all figures share."""
 
-from collections.abc import Iterator
+import itertools
+import tempfile
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import matplotlib
 import matplotlib.style
+from matplotlib.collections import Collection
+from matplotlib.colors import to_rgb, to_rgba_array
+from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties, findfont, get_font
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+from matplotlib.text import Text
 
 from rfdual.claims.common.plots import COLOURS
+from rfdual.pipeline.errors import PipelineError
 
 _THEME: dict[str, Any] = {
     "axes.axisbelow": True,
@@ -43,17 +54,68 @@ _FIXED: dict[str, Any] = {
     "savefig.bbox": None,
     "savefig.dpi": "figure",
     "svg.hashsalt": "rfdual",  # otherwise the identifiers are random
+    "text.usetex": False,  # the labels hold characters that LaTeX refuses
 }
+_PAINTS: list[tuple[Any, tuple[str, ...]]] = [
+    (Line2D, ("markerfacecolor", "markeredgecolor", "color")),
+    (Text, ("color",)),
+    ((Collection, Patch), ("facecolor", "edgecolor")),
+]
+
+
+def _read_style_file(path: str) -> dict[str, Any]:
+    with tempfile.TemporaryDirectory() as folder:
+        copy = Path(folder, "style")  # matplotlib takes a byte order mark for part of a key
+        copy.write_text(Path(path).read_text(encoding="utf-8-sig"), encoding="utf-8")
+        try:
+            read = matplotlib.rc_params_from_file(copy, True, use_default_template=False)
+        except ValueError as error:
+            raise PipelineError(f"the style file {path}: {error}") from None
+    return dict(read)
+
+
+def _users_style(style: str | None) -> Any:
+    if style is None:
+        return {}
+    if "/" in style:
+        return _read_style_file(style)
+    if style in (*matplotlib.style.available, "default"):
+        return style
+    import seaborn  # takes seconds, so only the styles that are its own load it
+
+    return dict(seaborn.axes_style(style.removeprefix("seaborn-")))
 
 
 @contextmanager
-def figure_style(width: float, font_size: float, style: str | None) -> Iterator[None]:
-    """Our theme, then the user's style, then the sizes, which no style overrides."""
-    large = ("font.size", "axes.labelsize", "axes.titlesize")
+def figure_style(look: Mapping[str, Any]) -> Iterator[None]:
+    """Our theme, then the user's style, then the sizes of ``look``, which no style overrides."""
+    width, size = look["width"], look["font_size"]
+    large = ("font.size", "axes.labelsize", "axes.titlesize", "figure.labelsize")
     small = ("xtick.labelsize", "ytick.labelsize", "legend.fontsize", "legend.title_fontsize")
-    sizes = dict.fromkeys(large, font_size) | dict.fromkeys(small, font_size - 1)
-    whole = {"figure.figsize": (width, 0.6 * width), "figure.titlesize": font_size + 1}
+    sizes = dict.fromkeys(large, size) | dict.fromkeys(small, size - 1)
+    whole = {"figure.figsize": (width, 0.6 * width), "figure.titlesize": size + 1}
     # "default" comes first, since a user's matplotlibrc must not change a cached figure.
-    layers = ["default", _THEME, *([style] if style else []), _FIXED | sizes | whole]
+    layers = ["default", _THEME, _users_style(look["style"]), _FIXED | sizes | whole]
     with matplotlib.style.context(layers):
+        # A named font stays with a figure that is saved later, and DejaVu has the symbols it lacks.
+        font = get_font(findfont(FontProperties())).family_name
+        matplotlib.rcParams["font.family"] = list(dict.fromkeys([font, "DejaVu Sans"]))
         yield
+
+
+def recolour(figure: Figure) -> None:
+    """Panels name their colours, so those of the user's style take their places afterwards."""
+    cycle = matplotlib.rcParams["axes.prop_cycle"].by_key().get("color", COLOURS)
+    if tuple(cycle) == COLOURS:
+        return
+    # Black is a series of ours, but also the colour of text.
+    swaps = {
+        to_rgb(ours): to_rgb(theirs) for ours, theirs in zip(COLOURS[:-1], itertools.cycle(cycle))
+    }
+    swaps[to_rgb("black")] = to_rgb(matplotlib.rcParams["text.color"])
+    frames = {figure.patch, *(ax.patch for ax in figure.axes)}
+    for artist in set(figure.findobj()) - frames:
+        for name in next((names for kind, names in _PAINTS if isinstance(artist, kind)), ()):
+            old = to_rgba_array(getattr(artist, f"get_{name}")())
+            if len(old) == 1 and tuple(old[0, :3]) in swaps and old[0, 3]:
+                getattr(artist, f"set_{name}")((*swaps[tuple(old[0, :3])], old[0, 3]))
