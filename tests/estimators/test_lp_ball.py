@@ -9,7 +9,7 @@ from scipy.optimize import brentq, lsq_linear
 from sklearn.exceptions import ConvergenceWarning
 
 from rfdual.estimators.lp_ball import solve_lp_ball, solve_lp_path
-from rfdual.estimators.lp_gap import duality_gap
+from rfdual.estimators.lp_gap import Candidate, duality_gap, norm_gap
 from rfdual.sphere.sampling import sample_sphere
 
 pytestmark = pytest.mark.filterwarnings("error")  # a missed tolerance fails the test
@@ -193,6 +193,30 @@ def test_the_gap_is_primal_minus_dual_at_any_pair(seed, p):
     q = np.inf if p == 1 else 1 / (1 - 1 / p)
     dual = max(y @ u - u @ u / 2 - 0.2 * norm(A.T @ u, q), 0)
     assert duality_gap(A, y, p, 0.2, c, u) == pytest.approx(norm(y - A @ c) ** 2 / 2 - dual)
+
+
+@pytest.mark.parametrize("p", [1.1, 1.2, 2])
+@pytest.mark.parametrize("radius", [1e6, np.inf])
+def test_many_features_interpolate_without_singular_values(p, radius, monkeypatch):
+    A, y = problem(30, 600)
+    monkeypatch.delattr("scipy.linalg.svd")
+    fit = solve_lp_ball(A, y, p, radius)
+    assert norm(A @ fit.coef - y) <= 1e-12 * norm(y)
+    assert norm(fit.coef, p) == pytest.approx(least_norm(A, y, p), rel=1e-6)
+
+
+@given(st.integers(0, 10**6), st.floats(1.1, 2))
+def test_the_norm_gap_bounds_the_excess_of_any_solution(seed, p):
+    A, y = problem(4, 12, seed=seed)
+    shortest = np.linalg.lstsq(A, y)[0]
+    excess = 1 - norm(solve_lp_ball(A, y, p, np.inf).coef, p) / norm(shortest, p)
+    found = Candidate(shortest, np.linalg.lstsq(A.T, shortest)[0], 0)
+    assert -1e-8 <= excess <= norm_gap(A, y, p, found) + 1e-8
+
+
+def test_an_oversize_fit_is_refused_before_any_copy():
+    with pytest.raises(ValueError, match="GB of memory"):
+        solve_lp_ball(np.broadcast_to(1.0, (10**5, 10**6)), np.ones(10**5), 1.5, 1)
 
 
 def test_inputs_are_left_alone():

@@ -12,14 +12,24 @@ import numpy as np
 import scipy.linalg
 from numpy.typing import ArrayLike
 
-from rfdual.estimators.lp_gap import Candidate, duality_gap, gap_scale, into_ball, lp_norm
+from rfdual.estimators.lp_gap import (
+    Candidate,
+    duality_gap,
+    gap_scale,
+    into_ball,
+    lp_norm,
+    norm_gap,
+)
 from rfdual.estimators.lp_newton import ascend_dual
+from rfdual.limits import require_memory
 from rfdual.norms import Array, conjugate
 
 # Below this multiplier the fit is close to interpolating, and needs the singular values.
 _LEAST_PLAIN_MULTIPLIER = 1e-10
 # Smaller balls would overflow the multiplier; their solution is this one's, shrunk.
 _LEAST_RADIUS = 1e-20
+_EXACT_MISFIT = 1e-13  # over |y|: an interpolant found without singular values must reach it
+_FACTORS_PER_SVD = 12  # about what the singular values cost
 
 
 @dataclass(frozen=True)
@@ -47,11 +57,36 @@ def solve_lp_ball(
     tol: float | None = None,
     max_iter: int = 200,
 ) -> LpFit:
-    """Minimise ``|y - A c|^2 / 2`` subject to ``(sum |c_j|^p)^(1/p) <= radius``.
+    """Least squares on an l_p ball, with a certified gap.
 
-    ``A`` is (n, m), ``y`` is (n,), ``1 <= p <= inf`` and ``0 <= radius <= inf``. ``tol`` is the
-    relative gap to reach: by default 1e-8 for 1 < p <= 2, and 1e-6 for other p, which go to cvxpy.
-    A miss issues scikit-learn's ``ConvergenceWarning`` with the gap reached.
+    Minimises ``|y - A c|^2 / 2`` subject to ``(sum |c_j|^p)^(1/p) <= radius``. Of several
+    minimisers it returns the one of least norm, so ``radius=inf`` is least-norm interpolation.
+
+    Parameters
+    ----------
+    A : array of shape (n, m)
+    y : array of shape (n,)
+    p : float
+        From 1 to inf. Exponents outside 1 < p <= 2 go to cvxpy, which is far slower.
+    radius : float
+        From 0 to inf.
+    tol : float, optional
+        The relative gap to reach: by default 1e-8 for 1 < p <= 2, and 1e-6 for other p. A miss
+        issues scikit-learn's ``ConvergenceWarning`` with the gap reached.
+    max_iter : int
+        The most factorisations that one ascent may use.
+
+    Returns
+    -------
+    LpFit
+        With ``coef``, ``objective``, ``gap``, ``active`` and ``n_iter``.
+
+    Examples
+    --------
+    >>> from rfdual import solve_lp_ball
+    >>> fit = solve_lp_ball([[1.0, 2.0]], [9.0], p=1.5, radius=float("inf"))
+    >>> fit.coef.round(6).tolist(), fit.active, fit.gap <= 1e-8
+    ([1.0, 4.0], False, True)
     """
     return _solve_each(A, y, p, [radius], tol, max_iter)[0]
 
@@ -65,10 +100,27 @@ def solve_lp_path(
     tol: float | None = None,
     max_iter: int = 200,
 ) -> list[LpFit]:
-    """``solve_lp_ball`` at each radius, in the order given.
+    """Least squares on l_p balls of many radii, faster than one by one.
 
     The factorisations of ``A`` are shared, and for 1 < p <= 2 each fit starts from the one at
     the next smaller radius.
+
+    Parameters
+    ----------
+    A, y, p, tol, max_iter
+        As for ``solve_lp_ball``.
+    radii : iterable of float
+
+    Returns
+    -------
+    list of LpFit
+        One for each radius, in the order given.
+
+    Examples
+    --------
+    >>> from rfdual import solve_lp_path
+    >>> [fit.active for fit in solve_lp_path([[1.0, 2.0]], [9.0], p=1.5, radii=[1, 10])]
+    [True, False]
     """
     return _solve_each(A, y, p, list(radii), tol, max_iter)
 
@@ -111,6 +163,7 @@ def _checked_arrays(A: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
         raise ValueError(f"A must be a matrix with at least one entry, got shape {A.shape}")
     if y.shape != A.shape[:1]:
         raise ValueError(f"y must have shape ({len(A)},), one value per row of A, got {y.shape}")
+    require_memory(8 * (4 * A.size + 6 * min(A.shape) ** 2), f"an l_p fit of shape {A.shape}")
     for name, values in (("A", A), ("y", y)):
         if not np.isfinite(values).all():
             raise ValueError(f"{name} holds NaN or infinity")
@@ -141,10 +194,10 @@ class _Problem:
         # BLAS norms neither overflow nor underflow.
         size_A, self.size_y = scipy.linalg.norm(A.ravel("K")), scipy.linalg.norm(y)
         self.coef_unit = self.size_y / size_A
-        self.A, self.y = np.divide(A, size_A, order="F"), y / self.size_y
-        if len(y) > A.shape[1]:  # the part of y outside the range of A only adds a constant
-            self.y, triangle = scipy.linalg.qr_multiply(self.A, self.y, overwrite_a=True)
-            self.A = np.asfortranarray(triangle)
+        tall = len(y) > A.shape[1]
+        self.A, self.y = np.divide(A, size_A, order="F" if tall else "K"), y / self.size_y
+        if tall:  # the part of y outside the range of A only adds a constant
+            self.y, self.A = scipy.linalg.qr_multiply(self.A, self.y, overwrite_a=True)
         self.warm: Array | None = None
 
     def solve(self, radius: float) -> LpFit:
@@ -161,6 +214,11 @@ class _Problem:
             self.warm, n_iter = found.dual, found.n_iter
             if fit.gap <= self.tol and lp_norm(found.coef, self.p) >= radius * (1 - 1e-12):
                 return fit
+        if self.smooth and "rotated" not in vars(self) and (exact := self.interpolant):
+            if lp_norm(exact.coef, self.p) <= radius:
+                gap = duality_gap(self.A, self.y, self.p, radius, exact.coef, 0 * self.y)
+                excess = norm_gap(self.A, self.y, self.p, exact)
+                return self._fit(exact.coef, gap, False, n_iter + exact.n_iter, excess)
 
         left, singular, right, y = self.rotated
         A = singular[:, None] * right
@@ -176,6 +234,23 @@ class _Problem:
 
             found = fit_by_cones(A, y, self.p, radius, self.max_iter)
         return self._certify(A, y, radius, found._replace(n_iter=n_iter + found.n_iter))
+
+    @cached_property
+    def interpolant(self) -> Candidate | None:
+        """The solution of ``A c = y`` of least norm, unless the rows are too nearly dependent."""
+        if len(self.y) == self.A.shape[1]:  # nothing to choose, if the rows are independent
+            return None
+        found = ascend_dual(
+            self.A,
+            self.y,
+            self.p,
+            math.inf,
+            tol=(_EXACT_MISFIT / 2) ** 2 / 2 / gap_scale(0.0),
+            max_iter=min(self.max_iter, _FACTORS_PER_SVD),
+            start=self.warm,
+        )
+        exact = scipy.linalg.norm(self.y - self.A @ found.coef) <= _EXACT_MISFIT
+        return found if exact and norm_gap(self.A, self.y, self.p, found) <= self.tol else None
 
     @cached_property
     def rotated(self) -> _Rotated:
@@ -200,14 +275,10 @@ class _Problem:
         return Candidate(size * coef + right.T @ (target - size * (right @ coef)), dual, n_iter)
 
     def _norm_gap(self) -> float:
-        """The share by which the norm of ``least_norm`` may exceed the least, by Hölder."""
-        coef, dual, _ = self.least_norm
-        right = self.rotated.right
+        coef, right = self.least_norm.coef, self.rotated.right
         if self.p == 2 or len(right) == right.shape[1] or not coef.any():
             return 0.0
-        z = right.T @ dual
-        product = lp_norm(z, conjugate(self.p)) * lp_norm(coef, self.p)
-        return 1 - abs(float(z @ coef)) / product if product else 1.0
+        return norm_gap(right, right @ coef, self.p, self.least_norm)
 
     def _may_interpolate(self, radius: float) -> bool:
         """False if Hölder's inequality already puts every unconstrained minimiser outside."""
@@ -237,10 +308,10 @@ class _Problem:
         return self._fit(coef, gap, True, found.n_iter)
 
     def _fit(
-        self, coef: Array, gap: float, active: bool, n_iter: int, norm_gap: float = 0.0
+        self, coef: Array, gap: float, active: bool, n_iter: int, excess: float = 0.0
     ) -> LpFit:
         A, y = self.given
         coef = coef * self.coef_unit
         misfit = scipy.linalg.norm(y - A @ coef)
-        relative = max(gap / gap_scale((misfit / self.size_y) ** 2 / 2), norm_gap)
+        relative = max(gap / gap_scale((misfit / self.size_y) ** 2 / 2), excess)
         return LpFit(coef, float(misfit * misfit / 2), float(relative), active, n_iter)

@@ -47,3 +47,12 @@ def duality_gap(A: Array, y: Array, p: float, radius: float, coef: Array, dual: 
     z = A.T @ dual
     slack = max(radius * lp_norm(z, conjugate(p)) - float(z @ coef), 0.0)
     return min(against_zero, float(np.sum((residual - dual) ** 2)) / 2 + slack)
+
+
+def norm_gap(A: Array, y: Array, p: float, found: Candidate) -> float:
+    """The share of its l_p norm by which ``found.coef`` may exceed the least solution of A c = y.
+
+    By Hölder's inequality, every solution has norm at least ``y . v / |A' v|_p'``, for any v.
+    """
+    product = lp_norm(A.T @ found.dual, conjugate(p)) * lp_norm(found.coef, p)
+    return abs(1 - abs(float(y @ found.dual)) / product) if product else 1.0

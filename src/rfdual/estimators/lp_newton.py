@@ -19,6 +19,7 @@ from rfdual.norms import Array, conjugate
 
 _FIRST_FLOOR = 1e-5
 _FLOOR_SHRINK = 100.0
+_LEAST_STEPS = 8  # of conjugate gradients, for each factor
 _PATIENCE = 12  # factors without progress before giving up
 
 
@@ -63,20 +64,27 @@ class _Dual:
         z_step, gain = self.A.T @ step, float(self.y @ step)
 
         @cache
-        def slope(t: float) -> float:
-            v = start.v + t * step
-            if self.y @ v <= 0:
-                return -abs(gain)
-            trial = self.point(v, start.z + t * z_step)
-            return gain - float(trial.coef @ z_step + trial.multiplier * (trial.v @ step))
+        def trial(t: float) -> _Point:
+            return self.point(start.v + t * step, start.z + t * z_step) if t else start
 
-        if not slope(0.0) > 0:
+        def slope(t: float) -> float:
+            if self.y @ start.v + t * gain <= 0:
+                return -abs(gain)
+            at = trial(t)
+            return gain - float(at.coef @ z_step + at.multiplier * (at.v @ step))
+
+        first = slope(0.0)
+        if not first > 0:
             return start
         low, high = 0.0, 1.0
         while (rising := slope(high) > 0) and high < 1e6:
             low, high = high, 4 * high
-        t = high if rising else brentq(slope, low, high, xtol=1e-30, rtol=2e-2, disp=False)
-        return self.point(start.v + t * step, start.z + t * z_step)
+        if rising:
+            return trial(high)
+        secant = low + (high - low) * slope(low) / (slope(low) - slope(high))
+        if abs(slope(secant)) <= 2e-2 * first and self.y @ start.v + secant * gain > 0:
+            return trial(secant)
+        return trial(brentq(slope, low, high, xtol=1e-30, rtol=2e-2, disp=False))
 
     def curvature(self, at: _Point, aim: Array) -> Array:
         """Slopes of c_j against z_j: the chord to the coefficients ``aim``, or the tangent.
@@ -124,10 +132,9 @@ def ascend_dual(
     the interpolant of least norm, and needs independent rows. The ascent gives up once the
     multiplier must be below ``least_multiplier``.
     """
-    A = np.asfortranarray(A)
     dual = _Dual(A, y, conjugate(p), radius, 0.0 if math.isinf(radius) else _FIRST_FLOOR)
     hessian = Preconditioner(A)
-    steps_per_factor = int(np.clip(len(y) // 50, 8, 20))
+    steps_per_factor = int(np.clip(len(y) // 50, _LEAST_STEPS, 20))
     best = at = dual.first_point(start)
     best_gap, heights, last_progress = math.inf, np.zeros(2), 0
     curvature = dual.curvature(at, at.coef)
@@ -135,12 +142,14 @@ def ascend_dual(
     for factors in range(1, max_iter + 1):
         hessian.factorise(curvature, at.multiplier)
         step, last_defect, last_size = np.zeros_like(y), np.zeros_like(y), math.inf
-        for _ in range(steps_per_factor):
+        for steps in range(steps_per_factor):
             defect, objective, gap = dual.measure(at)
             if gap <= tol * gap_scale(objective):
                 return at.candidate(factors)
             if gap < best_gap:
                 best, best_gap, last_progress = at, gap, factors
+            if factors == 1 and steps == _LEAST_STEPS and gap > 1e-3 * objective:
+                break  # the first curvature was a poor guess
             newton = hessian.solve(defect)
             size = float(newton @ defect)
             if not size > 0:  # solved for this floor
