@@ -1,18 +1,19 @@
 import mpmath as mp
 import numpy as np
 import pytest
-from complexity_oracles import exact_pointwise
+from complexity_oracles import exact_gaussian, exact_pointwise, uniform_points
 from sklearn.gaussian_process.kernels import (
     RBF,
     ExpSineSquared,
     Matern,
+    PairwiseKernel,
     RationalQuadratic,
     WhiteKernel,
 )
 
-from rfdual.complexity.at_queries import pointwise_complexity
 from rfdual.complexity.pointwise.gram import entry_error
 from rfdual.complexity.pointwise.greedy import greedy_points
+from rfdual.complexity.worst_case import pointwise_complexity
 
 
 def rational(r):
@@ -45,6 +46,7 @@ def of_distance(profile):
         (RBF(128) ** 16384, lambda r: mp.exp(-(r**2) / 2), 0, 3),
         (RBF(0.3), lambda r: mp.exp(-((r / 0.3) ** 2) / 2), 2000, 1),
         (ExpSineSquared(periodicity=0.7), periodic, 0, 1000),
+        (PairwiseKernel(0.5, metric="rbf"), lambda r: mp.exp(-(r**2) / 2), 100, 3),
         (Matern(nu=1.3), matern(1.3), 0, 3),
         (Matern(nu=15.2), matern(15.2), 0, 3),
     ],
@@ -63,6 +65,58 @@ def test_brackets_hold_for_a_nearly_gaussian_rational_quadratic(seed):
     points, query = np.split(np.random.default_rng(seed).uniform(0, 3, (8, 1)), [7])
     lower, upper = pointwise_complexity(RationalQuadratic(alpha=1e5), points, query)
     assert lower <= exact_pointwise(of_distance(rational), points, query) <= upper
+
+
+PAIRWISE = PairwiseKernel(0.5, metric="rbf")
+
+
+@pytest.mark.parametrize("offset", [1e2, 1e3, 1e4, 1e6])
+@pytest.mark.parametrize("kernel", [PAIRWISE, lambda X, Y: PAIRWISE(X, Y)], ids=["bare", "wrapped"])
+def test_distances_from_large_inner_products_give_no_false_bracket(kernel, offset):
+    points, query = offset + np.linspace(0, 3, 8)[:, None], np.array([[offset + 1.13]])
+    expected = exact_pointwise(exact_gaussian, points, query)
+    assert expected == pytest.approx(2.41065e-4, rel=1e-5)
+    lower, upper = pointwise_complexity(kernel, points, query)
+    assert lower <= expected <= upper < 1
+
+
+def ntk(cosine, lib):
+    angle = lib.acos(cosine)
+    return (lib.sin(angle) + 2 * (lib.pi - angle) * cosine) / (2 * lib.pi)
+
+
+def exact_ntk(x, y):
+    x, y = mp.matrix(x), mp.matrix(y)
+    return ntk(min(mp.fdot(x, y) / mp.norm(x) / mp.norm(y), 1), mp)
+
+
+def arccos_ntk(X, Y):
+    X, Y = (Z / np.linalg.norm(Z, axis=1, keepdims=True) for Z in (X, Y))
+    return ntk(np.clip(X @ Y.T, -1, 1), np)
+
+
+@pytest.mark.parametrize("dim", [2, 3, 10])
+def test_an_arccosine_near_a_cusp_gives_no_false_bracket(dim):
+    points = uniform_points(8, dim)
+    queries = points + np.geomspace(1e-9, 0.1, 8)[:, None] * uniform_points(8, dim, seed=1)
+    expected = exact_pointwise(exact_ntk, points, queries)
+    lower, upper = pointwise_complexity(arccos_ntk, points, queries)
+    assert np.all((lower <= expected) & (expected <= upper))
+    assert upper[-1] < 1.001 * lower[-1]
+
+
+@pytest.mark.parametrize(
+    "kernel",
+    [
+        lambda X, Y: np.exp(-np.abs(X - Y.T)),
+        lambda X, Y: np.minimum(X, Y.T),
+        lambda X, Y: 1.0 * (X == Y.T),
+        lambda X, Y: np.eye(4)[np.ix_(X[:, 0].astype(int), Y[:, 0].astype(int))],
+    ],
+    ids=["cusp", "kink", "jump", "table"],
+)
+def test_a_rough_kernel_is_not_taken_for_an_inexact_one(kernel):
+    assert entry_error(kernel, np.arange(4.0)[:, None]) < 1e-13
 
 
 @pytest.mark.parametrize("level", [0.1, 1e-10])

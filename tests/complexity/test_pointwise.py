@@ -1,3 +1,5 @@
+import pickle
+
 import cvxpy as cp
 import numpy as np
 import pytest
@@ -16,7 +18,8 @@ from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import RBF, DotProduct, Matern
 from sklearn.metrics.pairwise import laplacian_kernel, polynomial_kernel
 
-from rfdual.complexity.at_queries import pointwise_complexity
+from rfdual.complexity.pointwise.posterior import PointwiseBounds
+from rfdual.complexity.worst_case import pointwise_complexity
 
 POINTS, QUERIES = uniform_points(14, 3), uniform_points(3, 3, seed=1)
 DESIGNS = awkward_designs(POINTS)
@@ -108,9 +111,28 @@ def test_many_queries_give_what_few_do(kernel):
     queries = np.vstack([points[:2], uniform_points(4200, 6, seed=1)])
     many = pointwise_complexity(kernel, points, queries, progress=lambda *call: stages.append(call))
     few = pointwise_complexity(kernel, points, queries[:600])
-    assert many.upper[:600] == pytest.approx(few.upper, rel=1e-4)
+    assert many.upper[2:600] == pytest.approx(few.upper[2:], rel=1e-4)
+    assert many.lower[2:600] == pytest.approx(few.lower[2:], rel=1e-4)
+    assert not many.lower[:2].any() and many.upper[:2].max() < 1e-5
     assert np.all((many.lower[:600] <= few.upper) & (few.lower <= many.upper[:600]))
     assert len(stages) > 2 and stages == sorted(stages) and stages[-1] == ("queries", 1.0)
+
+
+@pytest.mark.parametrize("size", [1.0, 1e-60, 1e60])
+@pytest.mark.parametrize(("shrink", "resolved"), [(0.1, True), (0.05, True), (0.01, False)])
+def test_many_queries_hold_the_high_precision_value_of_a_poor_matrix(shrink, resolved, size):
+    points, queries = shrink * DESIGNS["duplicates"], shrink * QUERIES
+    expected = np.sqrt(size) * exact_pointwise(exact_gaussian, points, queries)
+    few = pointwise_complexity(size * RBF(), points, queries)
+    many = pointwise_complexity(size * RBF(), points, np.tile(queries, (1400, 1)))
+    lower, upper = many.lower[:3], many.upper[:3]
+    assert np.all((lower <= expected) & (expected <= upper) & ((lower > 0) == resolved))
+    assert np.all(upper - lower <= 1.3 * (few.upper - few.lower))
+
+
+def test_notes_travel_with_the_pair():
+    ends = pickle.loads(pickle.dumps(PointwiseBounds(np.zeros(1), np.ones(1), ("skipped",))))
+    assert len(ends) == 2 and ends.notes == ("skipped",)
 
 
 @given(st.integers(0, 999), st.floats(-14, 1), st.sampled_from(["relu", "step", "gelu"]))
@@ -147,6 +169,8 @@ def test_degenerate_kernels_and_queries():
         ({"kernel": lambda X, Y: np.ones(len(X))}, "shape"),
         ({"kernel": sphere_kernel("relu", 3), "points": 2 * POINTS}, "unit sphere"),
         ({"kernel_error": -1}, "kernel_error"),
+        ({"kernel": "relu"}, "callable"),
+        ({"points": np.zeros((100_000, 3))}, "100,000 points would need about .* GB"),
     ],
 )
 def test_bad_input_is_refused(changes, message):

@@ -10,7 +10,14 @@ from rfdual.bracket import Bracket
 from rfdual.complexity.box.search import box_uniform
 from rfdual.complexity.box.smoothness import interpolation_errors
 from rfdual.complexity.domains import Box, Pool
-from rfdual.complexity.pointwise.gram import Kernel, Progress, as_points, as_tolerance, silent
+from rfdual.complexity.pointwise.gram import (
+    Kernel,
+    Progress,
+    as_points,
+    as_tolerance,
+    require_kernel,
+    silent,
+)
 from rfdual.complexity.pointwise.posterior import PointwiseBounds, Posterior
 from rfdual.complexity.pool.l2 import pool_l2
 from rfdual.complexity.pool.uniform import pool_uniform
@@ -201,11 +208,7 @@ def _pointwise(
 
 
 def _observed(kernel: Kernel, values: ArrayLike) -> Array:
-    if not callable(kernel):
-        raise ValueError(
-            "kernel must be callable as kernel(X, Y), like a SphereKernel, a named_kernel or a "
-            f"scikit-learn kernel; got {kernel!r}"
-        )
+    require_kernel(kernel)
     points = _inputs(kernel, values, "points")
     require_memory(bracket_bytes(*points.shape), f"a bracket for {len(points):,} points")
     return points

@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rfdual.complexity.pointwise.conditioning import lost_roundings
+from rfdual.complexity.pointwise.conditioning import lost_roundings, seen_error
 from rfdual.norms import Array
 
 Kernel = Callable[..., Array]
@@ -16,11 +17,28 @@ Progress = Callable[[str, float], None]
 """Called with the name of a stage and the fraction of it that is done."""
 
 ROUNDING = float(np.finfo(float).eps)
+NOT_POSITIVE = (
+    "the kernel is not symmetric positive semidefinite on these points, "
+    "or its values are less accurate than kernel_error allows"
+)
 _DIAGONAL_BLOCK = 64
 
 
 def silent(stage: str, fraction: float) -> None:
     """The progress callback that does nothing."""
+
+
+def require_kernel(kernel: Kernel) -> None:
+    if not callable(kernel):
+        raise ValueError(
+            "kernel must be callable as kernel(X, Y), like a SphereKernel, a named_kernel or a "
+            f"scikit-learn kernel; got {kernel!r}"
+        )
+
+
+def require_finite(values: Array) -> None:
+    if not np.isfinite(values).all():
+        raise ValueError("the kernel returned NaN or an infinity")
 
 
 def as_points(values: ArrayLike, name: str, dim: int | None = None) -> Array:
@@ -62,8 +80,7 @@ def cross_matrix(kernel: Kernel, rows: Array, columns: Array) -> Array:
 def gram_matrix(kernel: Kernel, points: Array) -> Array:
     """A fresh Gram matrix. Kernel objects get one argument, so that they fix the diagonal."""
     gram = kernel(points) if hasattr(kernel, "diag") else cross_matrix(kernel, points, points)
-    if not np.isfinite(gram).all():
-        raise ValueError("the kernel returned NaN or an infinity")
+    require_finite(gram)
     return np.array(gram, dtype=float)
 
 
@@ -110,5 +127,7 @@ def entry_error(
         kind = np.asarray(kernel(points[:1], points[:1])).dtype
         unit = float(np.finfo(kind).eps) if kind.kind == "f" else ROUNDING
         lost = lost_roundings(kernel, points, points if queries is None else queries)
-        stated = lost * max(unit, ROUNDING)
+        places = [points] if queries is None else [points, queries]
+        seen = max(seen_error(partial(cross_matrix, kernel), place) for place in places)
+        stated = max(lost * max(unit, ROUNDING), seen)
     return stated + 8 * ROUNDING

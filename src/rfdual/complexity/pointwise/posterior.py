@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import eigh
-from scipy.linalg.blas import dtrmm
 
 from rfdual.complexity.pointwise.gram import (
+    NOT_POSITIVE,
     Kernel,
     Progress,
     cross_matrix,
@@ -22,19 +22,17 @@ from rfdual.complexity.pointwise.gram import (
     entry_error,
     gram_matrix,
     refuse_white_noise,
+    require_finite,
     silent,
 )
+from rfdual.complexity.pointwise.triangular import TriangularFactor
 from rfdual.norms import Array
 
 _BLOCK_ENTRIES = 2**17
 _LEAST_BLOCK = 512
-_QUICK_WIDTH = 1e-4
+_MANY_QUERIES = 4096
 _GRID_SIZE = 48
 _NEWTON_STEPS = 4
-_NOT_POSITIVE = (
-    "the kernel is not symmetric positive semidefinite on these points, "
-    "or its values are less accurate than kernel_error allows"
-)
 
 
 class _Ends(NamedTuple):
@@ -78,10 +76,10 @@ class Posterior:
     ) -> None:
         self.kernel = kernel
         self.size = len(points)
-        self.points, counts = distinct_rows(points)
+        self.points, self.counts = distinct_rows(points)
         gram = gram_matrix(kernel, self.points)
         self.largest_prior = float(gram.diagonal().max())
-        root = np.sqrt(counts)
+        root = np.sqrt(self.counts)
         gram *= root
         gram *= root[:, None]
         error = entry_error(kernel, self.points, kernel_error, queries)
@@ -89,12 +87,12 @@ class Posterior:
         self.relative_slack = (self.size + 1) * error
         self.slack = max(self.relative_slack * float(np.trace(gram)) / self.size, 1e-100)
         if np.abs(gram - gram.T).max() > 2 * self.slack:
-            raise ValueError(_NOT_POSITIVE)
+            raise ValueError(NOT_POSITIVE)
         self.eigenvalues, self.basis = eigh(
             gram.T, overwrite_a=True, check_finite=False, driver="evd"
         )
         if self.eigenvalues[0] <= -self.slack:
-            raise ValueError(_NOT_POSITIVE)
+            raise ValueError(NOT_POSITIVE)
         self.basis *= root[:, None]
 
     @property
@@ -119,10 +117,9 @@ class Posterior:
 
     def refuse_negative(self, variances: Array) -> None:
         """Variances that already hold the allowance for rounding must be finite and >= 0."""
-        if not np.isfinite(variances).all():
-            raise ValueError("the kernel returned NaN or an infinity")
+        require_finite(variances)
         if (variances < 0).any():
-            raise ValueError(_NOT_POSITIVE)
+            raise ValueError(NOT_POSITIVE)
 
     def coordinates(self, queries: Array) -> Array:
         """The kernel between queries and points in the eigenbasis, (queries, points)."""
@@ -132,32 +129,36 @@ class Posterior:
         """Brackets of sup f(x) over the unit ball with empirical norm at most eps."""
         lower, upper = np.empty((2, len(queries)))
         step = max(_BLOCK_ENTRIES // len(self.points), _LEAST_BLOCK)
-        many = eps == 0 and len(queries) >= 8 * step and not self.unresolved
+        quick = eps == 0 and self._repays_a_triangle(len(queries))
         for start in range(0, len(queries), step):
-            rows = np.arange(start, min(start + step, len(queries)))
-            if many:
-                lower[rows], upper[rows] = self._quick_bounds(queries[rows])
-                rows = rows[~(lower[rows] > (1 - _QUICK_WIDTH) * upper[rows])]
-                many = len(rows) < step / 4
-            if len(rows):
-                lower[rows], upper[rows] = self._block_bounds(queries[rows], eps)
+            rows = slice(start, start + step)
+            block = queries[rows]
+            ends = self._quick_bounds(block) if quick else self._block_bounds(block, eps)
+            lower[rows], upper[rows] = ends
             progress("queries", min((start + step) / len(queries), 1.0))
         return PointwiseBounds(lower, upper)
 
+    def _repays_a_triangle(self, queries: int) -> bool:
+        """Just above the slack, only the eigenbasis gives good lower ends."""
+        borderline = not self.unresolved and self.eigenvalues[0] < 10 * self.slack
+        many = queries >= max(_MANY_QUERIES, 4 * len(self.points))
+        return many and not borderline and self._triangle.complete
+
     @cached_property
-    def _triangle(self) -> Array:
-        """R with R^T R = (K + slack)^-1: applying it takes half the work of the eigenbasis."""
-        whitening = self.basis / np.sqrt(self.eigenvalues + self.slack)
-        return np.asfortranarray(np.linalg.qr(whitening.T, mode="r"))
+    def _triangle(self) -> TriangularFactor:
+        return TriangularFactor(gram_matrix(self.kernel, self.points), self.counts, self.slack)
 
     def _quick_bounds(self, queries: Array) -> PointwiseBounds:
-        """Bounds at eps = 0 that charge the slack to the least eigenvalue alone."""
-        whitened = dtrmm(1.0, self._triangle, cross_matrix(self.kernel, queries, self.points).T)
-        explained, prior = np.vecdot(whitened.T, whitened.T), diagonal(self.kernel, queries)
-        doubt = 3 * self.slack / (self.eigenvalues[0] - self.slack) * explained
-        doubt += self.relative_slack * prior
-        with np.errstate(invalid="ignore"):  # such queries go on to the careful path
-            return PointwiseBounds(*np.sqrt([prior - explained - doubt, prior - explained + doubt]))
+        triangle = self._triangle
+        whitened = triangle.whiten(cross_matrix(self.kernel, queries, self.points[triangle.order]))
+        explained, prior = np.vecdot(whitened, whitened), diagonal(self.kernel, queries)
+        margin = self.relative_slack * prior
+        most, least = prior + margin - explained, np.zeros(len(queries))
+        self.refuse_negative(most)
+        if not self.unresolved:
+            doubt = triangle.doubt(whitened, explained, most, self.eigenvalues[0])
+            least = np.maximum(most - 2 * margin - doubt, 0.0)
+        return PointwiseBounds(np.sqrt(least), np.sqrt(most))
 
     def _block_bounds(self, queries: Array, eps: float) -> PointwiseBounds:
         squares = self.coordinates(queries)

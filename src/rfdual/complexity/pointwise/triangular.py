@@ -1,0 +1,62 @@
+"""Noiseless variances of many queries from a Cholesky factor, at half the eigenbasis's cost."""
+
+import math
+from functools import cached_property
+
+import numpy as np
+from scipy.linalg.blas import dtrsm, strmm
+from scipy.linalg.lapack import dpstrf, dtrtri
+
+from rfdual.norms import Array
+
+_NEGLIGIBLE_WIDTH = 1e-4
+_SINGLE_ROUNDING = float(np.finfo(np.float32).eps)
+
+
+class TriangularFactor:
+    """L L^T = K + slack / counts, with the points in the pivots' ``order``.
+
+    ``complete`` is false if rounding stopped the factorisation, which is then of no use.
+    """
+
+    def __init__(self, gram: Array, counts: Array, slack: float) -> None:
+        gram[np.diag_indices_from(gram)] += slack / counts
+        self.lower, order, rank, _ = dpstrf(gram.T, tol=0.0, lower=True, overwrite_a=True)
+        self.order, self.complete = order - 1, rank == len(gram)
+        self.slack, self.counts = slack, counts[self.order]
+
+    def whiten(self, cross: Array) -> Array:
+        """L^-1 k_x for each row k_x; its squared length is the variance that is explained."""
+        return dtrsm(1.0, self.lower, cross.T, lower=True).T
+
+    def doubt(self, whitened: Array, explained: Array, variance: Array, least: float) -> Array:
+        """How much more is explained with the slack subtracted instead of added.
+
+        ``least``, the least eigenvalue of the Gram matrix, must be above three slacks.
+        """
+        slack = self.slack
+        doubt = 2 * slack / (least - 3 * slack) * explained
+        rows = np.flatnonzero(doubt > _NEGLIGIBLE_WIDTH * variance)
+        if rows.size:
+            some = whitened if rows.size == len(whitened) else whitened[rows]
+            shares = self._weight_norms(some, np.sqrt(explained[rows])) ** 2
+            sharper = 2 * (least - slack) / (least - 3 * slack) * shares * explained[rows]
+            doubt[rows] = np.minimum(doubt[rows], sharper)
+        return doubt
+
+    def _weight_norms(self, whitened: Array, lengths: Array) -> Array:
+        """A bound on sqrt(slack) |(K + slack)^-1 k_x| over ``lengths``; three digits suffice."""
+        inverse, row_norms = self._single_inverse
+        units = np.empty(whitened.shape, dtype=np.float32)
+        np.divide(whitened, lengths[:, None], out=units, casting="same_kind")
+        rounding = (len(inverse) + 2) * _SINGLE_ROUNDING
+        error = rounding * (np.abs(units) @ row_norms)
+        weights = strmm(1.0, inverse, units.T, lower=True, trans_a=True, overwrite_b=True).T
+        return (np.sqrt(np.vecdot(weights, weights)) + error).astype(float) * (1 + rounding)
+
+    @cached_property
+    def _single_inverse(self) -> tuple[np.ndarray, np.ndarray]:
+        inverse = np.tril(dtrtri(self.lower, lower=True)[0])
+        inverse *= math.sqrt(self.slack) / np.sqrt(self.counts)  # so that no entry exceeds 2
+        row_norms = np.linalg.norm(inverse, axis=1)
+        return np.asfortranarray(inverse, dtype=np.float32), row_norms.astype(np.float32)
