@@ -78,7 +78,7 @@ def test_the_exact_error_of_a_neuron_sum_matches_sampling(singular):
 
 def test_bad_input_is_named():
     spectrum = Spectrum("relu", 5)
-    with pytest.raises(ValueError, match="p \\* beta"):
+    with pytest.raises(ValueError, match="p \\* order"):
         SingularTarget(spectrum, 1.5, 1.5)
     with pytest.raises(ValueError, match="at least 1"):
         SingularTarget(spectrum, 1.0, 0.5)

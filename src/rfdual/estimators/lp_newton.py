@@ -148,11 +148,13 @@ def ascend_dual(
                 return at.candidate(factors)
             if gap < best_gap:
                 best, best_gap, last_progress = at, gap, factors
+            if at.multiplier == dual.floor > 0 and defect @ defect <= 1e-3 * objective:
+                break  # near enough for a floor that is about to fall
             if factors == 1 and steps == _LEAST_STEPS and gap > 1e-3 * objective:
                 break  # the first curvature was a poor guess
             newton = hessian.solve(defect)
             size = float(newton @ defect)
-            if not size > 0:  # solved for this floor
+            if not size > 0:
                 break
             step = newton + max(0.0, (size - float(newton @ last_defect)) / last_size) * step
             last_defect, last_size = defect, size

@@ -1,4 +1,4 @@
-"""Theorem 19 and its lemmas with every constant spelt out; docs/methods/lp-fit.md proves them.
+"""Theorem 19 and its lemmas with every constant spelt out; proofs.md proves them.
 
 Features are bounded by M = 1, and 1 < p <= 2. For another M, divide the noise by M and multiply
 a squared error by M^2.

@@ -1,5 +1,6 @@
 """The checks and the table of Theorem 19."""
 
+import numpy as np
 import pandas as pd
 
 from rfdual.claims.common.comparisons import (
@@ -8,26 +9,38 @@ from rfdual.claims.common.comparisons import (
     at_least,
     at_most,
     equal,
-    overlap,
+    rate,
     usually_at_most,
 )
+from rfdual.claims.common.sharpness import by_ratio
 from rfdual.claims.common.tables import Results, log_slopes, summarise, tidy
-from rfdual.protocol.check import Check
+from rfdual.protocol.check import Check, Sharpness
 
 _CURVE = ["activation", "dim", "p", "noise"]
-_SLOPE_TOLERANCE = 0.05  # room for terms of lower order
-# With the tolerance, an interval this narrow admits no two of the rates 0, -1/3, -2/3 and -1.
-_WIDEST_SLOPE_INTERVAL = 0.23
-_RATES = {
-    "noisy": r"With noise, the squared error of the hard case falls like $n^{-1/2}$ for all $p$.",
-    "noiseless": "Without noise, the squared error of the hard case falls like $1/n$ for all $p$.",
-    "width": "The squared error of the hard case falls like $m^{-2/p'}$.",
-}
+_GAIN = ["dim", "n", "concentration", "p", "ratio"]
+# Room for the interval and for terms of lower order; neighbouring rates differ by 1/6 or more.
+_SLOPE_TOLERANCE = 0.1
+_ANY_CONSTANT = 1000.0  # the ratios that meet it grow without end
 
 
-def _hard_slopes(hard: pd.DataFrame, level: float) -> pd.DataFrame:
-    by = ["regime", "p", "rate"]
-    return summarise(log_slopes(hard, "size", "error", [*by, "repetition"]), by, ["slope"], level)
+def _hard(results: Results) -> pd.DataFrame:
+    """The hard cases with their term of the bound, less its constant and logarithms."""
+    hard = results["hard"]
+    dual = hard["p"] / (hard["p"] - 1)
+    exponent = hard["regime"].map({"noisy": -0.5, "noiseless": -1.0}).fillna(-2 / dual)
+    scaled = hard["size"] / dual.where(hard["regime"] != "width", 1.0)
+    return hard.assign(rate=exponent, term=scaled**exponent)
+
+
+def _hard_slopes(hard: pd.DataFrame) -> pd.DataFrame:
+    return log_slopes(hard, "size", "error", ["regime", "p", "rate", "repetition"])
+
+
+def _gains(results: Results) -> pd.DataFrame:
+    gains = results["gains"]
+    return gains.assign(
+        n=gains["sample_size"], over_best_ridge=gains["error"] / gains["best_ridge"]
+    )
 
 
 def _sphere_slopes(fits: pd.DataFrame, x: str, fixed: str) -> pd.DataFrame:
@@ -36,20 +49,24 @@ def _sphere_slopes(fits: pd.DataFrame, x: str, fixed: str) -> pd.DataFrame:
 
 
 def tabulate(results: Results) -> pd.DataFrame:
-    fits, hard = results["fits"], results["hard"]
-    fits = fits.assign(
-        over_ridge=fits["error"] / fits["ridge_error"],
-        over_best_ridge=fits["error"] / fits["best_ridge_error"],
-    )
-    errors = ["error", "bound", "over_ridge", "over_best_ridge"]
-    target = ["beta", "density_norm", "square_norm", "growth"]
+    fits, hard = results["fits"], _hard(results)
+    target = ["order", "density_norm", "square_norm", "growth"]
     return tidy(
+        hard=summarise(hard, ["regime", "p", "size"], ["error", "atoms"]),
+        hard_slopes=summarise(_hard_slopes(hard), ["regime", "p"], ["slope", "rate"]),
+        bounded=summarise(
+            results["bounded"], ["atoms", "p", "size"], ["error", "bound", "square_norm"]
+        ),
+        examples=summarise(
+            results["examples"], ["scarce", "size"], ["printed_constant", "corrected_constant"]
+        ),
+        gains=summarise(
+            _gains(results), _GAIN, ["error", "best_ridge", "over_best_ridge", "interpolates"]
+        ),
         targets=summarise(results["targets"], ["activation", "dim", "p"], target),
-        curves=summarise(fits, [*_CURVE, "n", "m"], errors),
+        curves=summarise(fits, [*_CURVE, "n", "m"], ["error", "bound"]),
         slopes_in_n=_sphere_slopes(fits, "n", "m"),
         slopes_in_m=_sphere_slopes(fits, "m", "n"),
-        hard=summarise(hard, ["regime", "p", "size"], ["error", "atoms"]),
-        hard_slopes=_hard_slopes(hard, 0.95),
         lemmas=summarise(
             results["lemmas"], ["family", "p", "n"], ["rademacher", "gaussian", "quantile"]
         ),
@@ -63,28 +80,98 @@ def _target_checks(targets: pd.DataFrame) -> list[Check]:
     if len(outside):
         text = (
             r"For $p < 2$ the squared RKHS norm up to degree $k$ diverges: its measured exponent "
-            r"of growth in $k$ is at least half of the predicted $4\beta - d + 1 > 0$."
+            r"of growth in $k$ is at least half of the predicted $4\gamma - d + 1 > 0$."
         )
-        predicted = 4 * outside["beta"] - outside["dim"] + 1
+        predicted = 4 * outside["order"] - outside["dim"] + 1
         checks.append(at_least("targets_outside_rkhs", text, outside["growth"], predicted / 2))
     return checks
 
 
-def _fit_checks(fits: pd.DataFrame, hard: pd.DataFrame) -> list[Check]:
-    delta = fits["delta"].max()
-    clean, noisy = fits[fits["noise"] == 0], fits[fits["noise"] > 0]
-    text = "Every fit is optimal to a relative duality gap of $10^{-8}$."
-    checks = [at_most("fits_certified", text, pd.concat([fits["gap"], hard["gap"]]), 1e-8)]
-    text = r"The exact squared error is under the explicit bound in a share $1 - 3\delta$ of fits."
-    checks.append(
-        usually_at_most(
-            "explicit_bound", text, fits["error"], fits["bound"], failure_probability=3 * delta
-        )
+def _rate_check(hard: pd.DataFrame) -> Check:
+    slopes = summarise(_hard_slopes(hard), ["regime", "p", "rate"], ["slope"])
+    text = (
+        r"On the hardest Walsh features the squared error falls like $n^{-1/2}$ with noise, like "
+        r"$1/n$ without, and like $m^{-2/p'}$. If undecided, raise hard_repetitions or spread the "
+        "scales."
     )
-    if len(clean):
-        text = "Lemma 31: the ball holds a model within the explicit bound on the sample."
-        misfit, bound = clean["misfit"], clean["misfit_bound"]
-        checks.append(usually_at_most("lemma_31", text, misfit, bound, failure_probability=delta))
+    intervals = Ends(slopes["ci_low"], slopes["ci_high"])
+    return rate("rates", text, intervals, "=", slopes["rate"], atol=_SLOPE_TOLERANCE)
+
+
+def _bound_checks(bounded: pd.DataFrame) -> list[Check]:
+    delta = bounded["delta"].max()
+    counted = " Only cases where the bound is below the error of predicting 0 count."
+    learning, fitting = (
+        bounded[bounded[bound] < bounded["square_norm"]] for bound in ("bound", "misfit_bound")
+    )
+    return [
+        usually_at_most(
+            "explicit_bound",
+            r"The squared error is under our explicit bound in a share $1 - 3\delta$ of fits."
+            + counted,
+            learning["error"],
+            learning["bound"],
+            failure_probability=3 * delta,
+        ),
+        usually_at_most(
+            "lemma_31",
+            "Lemma 31: the ball holds a model within the explicit bound on the sample." + counted,
+            fitting["misfit"],
+            fitting["misfit_bound"],
+            failure_probability=delta,
+        ),
+    ]
+
+
+def _example_checks(examples: pd.DataFrame) -> list[Check]:
+    return [
+        at_most(
+            "printed_confidence_terms",
+            r"At least one of the two terms $M\log(1/\delta)$ holds with a constant up to 1000.",
+            examples.groupby("scarce")["printed_constant"].max().min(),
+            _ANY_CONSTANT,
+            expected="violated",
+        ),
+        at_most(
+            "corrected_confidence_terms",
+            "With the powers of $M$, the same examples need only the constant 1.",
+            examples["corrected_constant"],
+            1.0,
+        ),
+    ]
+
+
+def _gain_checks(gains: pd.DataFrame) -> list[Check]:
+    clearest = gains.query(
+        "dim == dim.min() and p == p.min() and ratio == ratio.max() "
+        "and concentration == concentration.max()"
+    )
+    logs = summarise(clearest.assign(log=np.log(clearest["over_best_ridge"])), _GAIN, ["log"])
+    return [
+        at_most(
+            "beats_best_ridge",
+            "On the narrow cap, at the least $p$ and $d$ and the most features, the 95% interval "
+            "of the fit's squared error over the best ridge's lies below 1. The theorem does not "
+            "promise it, so a miss is undecided.",
+            Ends(0.0, np.exp(logs["ci_high"])),
+            1.0,
+        ),
+        at_most(
+            "ridge_is_a_fair_rival",
+            r"The best ridge is no worse than the interpolant of least $\ell_2$ norm, which "
+            "another solver finds.",
+            gains["best_ridge"],
+            gains["ridgeless"],
+            rtol=0.01,
+        ),
+    ]
+
+
+def _fit_checks(results: Results) -> list[Check]:
+    gaps = pd.concat([results[group]["gap"] for group in ("hard", "bounded", "gains", "fits")])
+    text = "Every fit is optimal to a relative duality gap of $10^{-8}$."
+    checks = [at_most("fits_certified", text, gaps, 1e-8)]
+    noisy = results["fits"].query("noise > 0")
     if len(noisy):
         text = (
             "Eq. 57: on the sample, noise adds to the squared error at most twice its correlation "
@@ -94,23 +181,6 @@ def _fit_checks(fits: pd.DataFrame, hard: pd.DataFrame) -> list[Check]:
         misfit, bound = noisy["misfit"], noisy["basic_bound"]
         checks.append(at_most("basic_inequality", text, misfit, bound, atol=slack))
     return checks
-
-
-def _rate_checks(hard: pd.DataFrame) -> list[Check]:
-    slopes = _hard_slopes(hard, 1 - FALSE_ALARM)
-    checks = []
-    for regime, text in _RATES.items():
-        rows = slopes[slopes["regime"] == regime]
-        interval = Ends(rows["ci_low"], rows["ci_high"])
-        checks.append(
-            overlap(f"rate_{regime}", text, interval, rows["rate"], atol=_SLOPE_TOLERANCE)
-        )
-    text = (
-        "Each slope's interval is narrow enough to tell the rates apart. A wider one leaves the "
-        "claim undecided: raise hard_repetitions, or spread the scales."
-    )
-    widths = Ends(0.0, slopes["ci_high"] - slopes["ci_low"])
-    return [*checks, at_most("rates_resolved", text, widths, _WIDEST_SLOPE_INTERVAL)]
 
 
 def _learning_check(fits: pd.DataFrame, targets: pd.DataFrame) -> list[Check]:
@@ -126,26 +196,38 @@ def _learning_check(fits: pd.DataFrame, targets: pd.DataFrame) -> list[Check]:
 
 
 def _lemma_checks(lemmas: pd.DataFrame) -> list[Check]:
-    def share(*quantities: str) -> Ends:
-        rows = summarise(lemmas, ["family", "p", "n"], quantities, 1 - FALSE_ALARM)
-        return Ends(rows["ci_low"], rows["ci_high"])
+    def share(rows: pd.DataFrame, *quantities: str) -> Ends:
+        means = summarise(rows, ["family", "p", "n"], quantities, 1 - FALSE_ALARM)
+        return Ends(means["ci_low"], means["ci_high"])
 
     mean = r"The Rademacher and Gaussian complexities over $C M G_{p'}/\sqrt{n}$ are at most $1$."
+    sharp = "At $p = 2$, features of independent signs reach 90% of that bound."
     tail = (
         r"The $1 - \delta$ quantile of the largest correlation with noise, over "
         r"$C M \varsigma (G_{p'} + \sqrt{2 \log(1/\delta)})/\sqrt{n}$, is at most $1$."
     )
+    flat = lemmas.query("p == 2 and family == 'independent'")
     return [
-        at_most("lemma_30", mean, share("rademacher", "gaussian"), 1.0),
-        at_most("lemma_32", tail, share("quantile"), 1.0),
+        at_most("lemma_30", mean, share(lemmas, "rademacher", "gaussian"), 1.0),
+        at_least("lemma_30_is_sharp", sharp, share(flat, "rademacher", "gaussian"), 0.9),
+        at_most("lemma_32", tail, share(lemmas, "quantile"), 1.0),
     ]
 
 
 def check(results: Results) -> list[Check]:
     return [
+        _rate_check(_hard(results)),
+        *_bound_checks(results["bounded"]),
+        *_example_checks(results["examples"]),
+        *_gain_checks(_gains(results)),
         *_target_checks(results["targets"]),
-        *_fit_checks(results["fits"], results["hard"]),
         *_learning_check(results["fits"], results["targets"]),
-        *_rate_checks(results["hard"]),
+        *_fit_checks(results),
         *_lemma_checks(results["lemmas"]),
     ]
+
+
+def sharpness(results: Results) -> Sharpness:
+    means = _hard(results).groupby(["regime", "p", "size"])[["error", "term"]].mean()
+    basis = "Walsh features, against the bound's terms with constant 1 and no logarithms"
+    return by_ratio(means["error"], means["term"], basis)

@@ -1,87 +1,80 @@
-"""The figure of Theorem 19."""
+"""The panels of Theorem 19."""
 
 from typing import Any
 
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
-from rfdual.claims.common.plots import curve, finish, panels, select
-from rfdual.claims.theorem_19.curves import (
-    FILLED,
-    OPEN,
-    below,
-    exponents,
-    learning_curves,
-    spaces,
-    tick_at_data,
-)
+from rfdual.claims.common.plots import GREY, curve, finish, select, series_style
+
+OPEN: dict[str, Any] = {"markerfacecolor": "white"}
+ERROR = "squared $L^2$ error"
 
 
-def _against_ridge(ax: Axes, table: pd.DataFrame, dim: int) -> None:
-    activation, _ = spaces(table)
-    rows = select(table, "curves", "error")
-    noise, m = rows["noise"].min(), rows["m"].max()
-    where = {"activation": activation, "dim": dim, "noise": noise, "m": m}
-    kinds = (("over_ridge", "ridge in its ball", FILLED), ("over_best_ridge", "best ridge", OPEN))
-    for quantity, name, style in kinds:
-        for series, p in exponents(table):
-            rows = select(table, "curves", quantity, p=p, **where)
-            if p < 2 or quantity == "over_best_ridge":
-                curve(ax, rows, "n", "measured", series, f"$p={p:g}$, {name}", **style)
-    curve(ax, rows.assign(mean=1.0), "n", "trivial", label="equal errors")
-    title = f"(c) Against ridge, $d={dim}$, $m={m:.0f}$, $ς={noise:g}$"
-    finish(ax, title, "sample size $n$", r"squared error, $\ell_p$ over ridge", "x", **below(2))
-    tick_at_data(ax)
+def exponents(table: pd.DataFrame, experiment: str) -> list[tuple[int, float]]:
+    """The experiment's least, middle and largest p, each with a series that all panels share."""
+    every = sorted(table["p"].dropna().unique())
+    own = sorted(table.loc[table["experiment"] == experiment, "p"].unique())
+    return [(every.index(p), p) for p in sorted({own[0], own[len(own) // 2], own[-1]})]
 
 
-def _hard_case(ax: Axes, table: pd.DataFrame, regime: str, name: str, **style: Any) -> None:
-    for series, p in exponents(table):
+def against_ridge(ax: Axes, table: pd.DataFrame) -> None:
+    rows = select(table, "gains", "over_best_ridge")
+    rows = rows[rows["dim"] == rows["dim"].min()]
+    degrees = rows["concentration"]
+    for degree, name, style in ((degrees.min(), "wide", OPEN), (degrees.max(), "narrow", {})):
+        for series, p in exponents(table, "gains"):
+            case = rows[(degrees == degree) & (rows["p"] == p)]
+            curve(ax, case, "ratio", series=series, label=f"{name} cap, p = {p:g}", **style)
+    ax.axhline(1.0, color=GREY, linestyle=":", label="best ridge")
+    case = f"d = {rows['dim'].max():g}, n = {rows['n'].max():g}"
+    title = f"With many features and a narrow target, the fit beats ridge ({case})"
+    finish(
+        ax, title, "features per sample, $m/n$", "squared error / best ridge's", "xy", direct=True
+    )
+
+
+def _hard_case(ax: Axes, table: pd.DataFrame, regime: str, labelled: bool, **style: Any) -> None:
+    for series, p in exponents(table, "hard"):
         rows = select(table, "hard", "error", regime=regime, p=p).sort_values("size")
-        label = f"$p={p:g}${name}"
-        for slope in select(table, "hard_slopes", "slope", regime=regime, p=p).itertuples():
-            label += f": slope {slope.ci_low:.2f}…{slope.ci_high:.2f}".replace("-", "−")
-            last = rows.iloc[-1]
-            rate = rows.assign(mean=last["mean"] * (rows["size"] / last["size"]) ** slope.rate)
-            curve(ax, rate, "size", "other", series, linewidth=0.8)
+        last = rows.iloc[-1]
+        for rate in select(table, "hard_slopes", "rate", regime=regime, p=p)["mean"]:
+            line = rows.assign(mean=last["mean"] * (rows["size"] / last["size"]) ** rate)
+            curve(ax, line, "size", "other", series, linewidth=0.8)
+        label = f"p = {p:g}" if labelled else None
         curve(ax, rows, "size", "measured", series, label, linestyle="", **style)
 
 
-def _lemmas(ax: Axes, table: pd.DataFrame) -> None:
-    kinds = (
-        ("gaussian", "independent", "Lemma 30", FILLED),
-        ("quantile", "identical", "Lemma 32", OPEN),
-    )
-    for quantity, family, name, style in kinds:
-        for series, p in exponents(table):
-            rows = select(table, "lemmas", quantity, family=family, p=p)
-            curve(ax, rows, "n", series=series, label=f"{name}, $p={p:g}$", **style)
-    curve(ax, rows.assign(mean=1.0), "n", "bound", None, "explicit bound")
-    ax.set_ylim(0, max(1.1, ax.get_ylim()[1]))
-    title = "(f) Gaussian mean and quantile, ±1 features"
-    finish(ax, title, "sample size $n$", "share of the bound", log="x", **below(2))
+def rates_in_n(ax: Axes, table: pd.DataFrame) -> None:
+    _hard_case(ax, table, "noiseless", True)
+    _hard_case(ax, table, "noisy", False, **OPEN)
+    ax.plot([], [], linestyle="", label="with noise", **series_style(None), **OPEN)
+    finish(ax, "Rates $1/n$ and $n^{-1/2}$ are attained", "samples $n$", ERROR, "xy")
 
 
-def draw(table: pd.DataFrame) -> Figure:
-    figure, axes = panels("Theorem 19: random features learn beyond the kernel regime", 2, 3)
-    figure.set_figheight(8.6)
-    _, dims = spaces(table)
-    dim = dims[len(dims) // 2]
-    learning_curves(axes[0], table, "a", dim, "n")
-    learning_curves(axes[1], table, "b", dim, "m")
-    _against_ridge(axes[2], table, dim)
+def rate_in_m(ax: Axes, table: pd.DataFrame) -> None:
+    _hard_case(ax, table, "width", True)
+    finish(ax, "So is the rate $m^{-2/p'}$", "features $m$", ERROR, "xy")
 
-    error = "squared $L^2$ error"
-    _hard_case(axes[3], table, "noiseless", ", $ς=0$")
-    _hard_case(axes[3], table, "noisy", ", $ς=1$", **OPEN)
-    key = [("other", "rates $1/n$ and $n^{-1/2}$")]
-    title = "(d) ±1 features attain the rates in $n$"
-    finish(axes[3], title, "sample size $n$", error, "xy", key, **below(2))
-    _hard_case(axes[4], table, "width", "")
-    key = [("other", "rate $m^{-2/p'}$")]
-    title = "(e) ±1 features attain the rate in $m$"
-    finish(axes[4], title, "features $m$", error, "xy", key, **below(2))
-    _lemmas(axes[5], table)
-    for ax in axes[4:]:
-        tick_at_data(ax)
-    return figure
+
+def explicit_bound(ax: Axes, table: pd.DataFrame) -> None:
+    atoms = select(table, "bounded", "error")["atoms"].min()
+    ends = exponents(table, "bounded")
+    for series, p in sorted({ends[0], ends[-1]}):
+        error, bound, zero = (
+            select(table, "bounded", quantity, atoms=atoms, p=p)
+            for quantity in ("error", "bound", "square_norm")
+        )
+        curve(ax, error, "size", series=series, label=f"p = {p:g}")
+        curve(ax, bound, "size", "bound", series)
+        curve(ax, zero, "size", "trivial", color=series_style(series)["color"])
+    key = [("bound", "bound"), ("trivial", "predicting 0")]
+    finish(ax, "The explicit bound, where it can fail", "$n = m$", ERROR, "xy", key)
+
+
+def confidence_terms(ax: Axes, table: pd.DataFrame) -> None:
+    for series, (scarce, size) in enumerate({"features": "m", "samples": "n"}.items(), start=3):
+        for reading, style in (("printed", {}), ("corrected", OPEN)):
+            rows = select(table, "examples", f"{reading}_constant", scarce=scarce)
+            curve(ax, rows, "size", series=series, label=f"over {size}, {reading}", **style)
+    finish(ax, "The confidence terms need a power", "feature size $M$", "constant needed", "xy")

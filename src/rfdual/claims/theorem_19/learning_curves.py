@@ -4,12 +4,10 @@ import math
 
 import numpy as np
 import pandas as pd
-from scipy.linalg import svd
-from scipy.optimize import brentq
 from scipy.special import beta as beta_function
 from scipy.special import roots_jacobi
 
-from rfdual.claims.theorem_19.bounds import learning_bound, theorem_radius, training_bound
+from rfdual.claims.theorem_19.bounds import learning_bound, theorem_radius
 from rfdual.claims.theorem_19.zonal import SingularTarget
 from rfdual.estimators.lp_ball import solve_lp_ball
 from rfdual.experiments.types import Arrays
@@ -17,14 +15,13 @@ from rfdual.norms import Array
 from rfdual.sphere.activations import Activation
 from rfdual.sphere.spectrum import Spectrum
 
-_RIDGE_PENALTIES = np.geomspace(1e-9, 1e2, 34)  # over the largest squared singular value
 _LAST_DEGREE = 2**14
 
 
 def singular_target(spectrum: Spectrum, p: float) -> SingularTarget:
     """A target with a density of norm 1 in L^p: outside the RKHS if p < 2, and inside for p = 2.
 
-    The density leaves L2 at beta = (d - 1)/4. Far beyond that, in high dimension, the target is
+    The density leaves L2 at order = (d - 1)/4. Far beyond that, in high dimension, the target is
     next to 0.
     """
     edge = (spectrum.dim - 1) / 4
@@ -41,11 +38,11 @@ def describe_targets(
     rows = []
     for p in exponents:
         target = singular_target(levels, p)
-        nodes, weights = roots_jacobi(24, power - p * target.beta, power)
-        moment = weights @ (target.density(nodes) * (1 - nodes) ** target.beta) ** p
+        nodes, weights = roots_jacobi(24, power - p * target.order, power)
+        moment = weights @ (target.density(nodes) * (1 - nodes) ** target.order) ** p
         row = {
             "p": p,
-            "beta": target.beta,
+            "order": target.order,
             "density_norm": (moment / beta_function(0.5, power + 1)) ** (1 / p),
             "square_norm": target.l2_norm**2,
             "growth": math.nan,
@@ -82,7 +79,6 @@ def fit_curves(
             rows += [
                 {"repetition": repetition, "n": n, "m": m, **row}
                 | {"bound": learning_bound(n, m, p, row["noise"], delta)}
-                | {"misfit_bound": training_bound(m, p, delta)}
                 for row in fits
             ]
     return pd.DataFrame(rows)
@@ -97,43 +93,21 @@ def _fit(
     unit_noise: Array,
     noises: list[float],
 ) -> list[dict[str, float]]:
-    """The l_p fit and two kinds of ridge regression on the same features, at each noise level."""
+    """The l_p fit at each noise level, with both sides of eq. 57."""
     n, m = A.shape
     radius = theorem_radius(p) * m ** (1 / p)
-    left, singular, right = svd(A, full_matrices=False)
-    filters = singular / (singular**2 + _RIDGE_PENALTIES[:, None] * (singular[0] or 1.0) ** 2)
     clean = solve_lp_ball(A, values, p, radius)
-    rows = []
-    for noise in noises:
-        y = values + noise * unit_noise
-        fit = solve_lp_ball(A, y, p, radius) if noise else clean
-        ridges = (filters * (left.T @ y)) @ right
-        in_ball = _ridge_in_ball(singular, left.T @ y, theorem_radius(2) * math.sqrt(m)) @ right
-        coefs = np.vstack([fit.coef, in_ball, ridges])
-        errors = target.l2_error(weights, coefs / m) ** 2
-        correlation = noise * unit_noise @ A @ (fit.coef - clean.coef) / n
-        rows.append(
-            {
-                "noise": noise,
-                "error": errors[0],
-                "ridge_error": errors[1],
-                "best_ridge_error": errors[2:].min(),
-                "misfit": np.mean((A @ fit.coef - values) ** 2),
-                "basic_bound": 2 * clean.objective / n + 2 * correlation,
-                "gap": fit.gap,
-            }
-        )
-    return rows
-
-
-def _ridge_in_ball(singular: Array, rotated: Array, radius: float) -> Array:
-    """Ridge with the least penalty that keeps it in the ball, in the singular basis."""
-
-    def ridge(log_penalty: float) -> Array:
-        return singular * rotated / (singular**2 + math.exp(log_penalty))
-
-    def excess(log_penalty: float) -> float:
-        return float(np.linalg.norm(ridge(log_penalty))) - radius
-
-    least = 2 * math.log(1e-9 * (singular[0] or 1.0))
-    return ridge(least if excess(least) <= 0 else brentq(excess, least, 700.0))
+    fits = [solve_lp_ball(A, values + s * unit_noise, p, radius) if s else clean for s in noises]
+    errors = target.l2_error(weights, np.array([fit.coef for fit in fits]) / m) ** 2
+    return [
+        {
+            "noise": noise,
+            "error": error,
+            "misfit": np.mean((A @ fit.coef - values) ** 2),
+            "basic_bound": 2
+            * (clean.objective + noise * unit_noise @ A @ (fit.coef - clean.coef))
+            / n,
+            "gap": fit.gap,
+        }
+        for noise, fit, error in zip(noises, fits, errors, strict=True)
+    ]

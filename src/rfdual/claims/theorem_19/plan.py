@@ -1,13 +1,19 @@
-"""The jobs of Theorem 19: learning curves on the sphere, hard cases, and Lemmas 30 and 32."""
+"""The settings, jobs and statement of Theorem 19."""
 
+import math
 from typing import Annotated, Literal
 
 from pydantic import Field
 
 from rfdual.claims.common.jobs import spectrum_job
+from rfdual.claims.theorem_19.columns import COLUMNS
 from rfdual.protocol.claim import Claim, Correction, Jobs
 from rfdual.protocol.job import Job, matrices
 from rfdual.protocol.settings import Grid, Integer, NonNegative, Number, Repetitions, Settings, Size
+
+_HERE = ".claims.theorem_19."
+_PILOTS = 4
+_TEST_POINTS = 1000
 
 
 class Theorem19Settings(Settings):
@@ -39,47 +45,106 @@ class Theorem19Settings(Settings):
         description="Sample sizes n for Lemmas 30 and 32"
     )
     lemma_batches: Repetitions = Field(description="Batches of 1000 noise vectors for the lemmas")
-
-
-def _fit_job(s: Theorem19Settings, activation: str, dim: int, p: float) -> Job:
-    n, m = max(s.sizes), max(s.widths)
-    data_megabytes = matrices(3 * s.repetitions, n + m, dim + 1)
-    sample = Job(
-        "sample",
-        ".claims.theorem_19.regression_data:sample_data",
-        {"dim": dim, "n": n, "m": m, "repetitions": s.repetitions},
-        random=True,
-        megabytes=data_megabytes,
+    bound_sizes: Grid[Annotated[Size, Field(ge=3)]] = Field(
+        [10**3, 10**5, 10**7, 10**9],
+        description="Sizes n = m for the explicit bound, which says nothing below about 100,000",
     )
+    gain_dims: Grid[Annotated[Integer, Field(ge=3, le=30)]] = Field(
+        [5], description="Dimensions d in which the fit meets ridge regression, at n = 20 d"
+    )
+    gain_ratios: Grid[Annotated[Size, Field(ge=2)]] = Field(
+        [2, 8, 32], description="Numbers of features per sample in that comparison"
+    )
+    gain_exponents: Grid[Annotated[Number, Field(ge=1.05, lt=2)]] = Field(
+        [1.2], description="Its exponents p"
+    )
+    gain_repetitions: Repetitions = Field(6, description="Its independent data sets")
+
+
+def _data_job(dim: int, n: int, m: int, repetitions: int) -> Job:
+    params = {"dim": dim, "n": n, "m": m, "repetitions": repetitions}
+    megabytes = matrices(3 * repetitions, n + m, dim + 1)
+    return Job("sample", _HERE + "samples:sample_data", params, {}, True, 0.1, megabytes)
+
+
+def _curve_job(s: Theorem19Settings, activation: str, dim: int, p: float) -> Job:
+    n, m = max(s.sizes), max(s.widths)
+    sample = _data_job(dim, n, m, s.repetitions)
     shapes = {(size, m) for size in s.sizes} | {(n, width) for width in s.widths}
-    work = sum(0.02 + 3e-7 * b * b + 1e-9 * a * b * min(a, b) for a, b in shapes)
+    work = sum(0.01 + 5e-8 * b * b + 5e-10 * a * b * min(a, b) for a, b in shapes)
     return Job(
         "fit",
-        ".claims.theorem_19.learning_curves:fit_curves",
+        _HERE + "learning_curves:fit_curves",
         {"activation": activation, "p": p, "delta": s.delta}
         | {"sizes": s.sizes, "widths": s.widths, "noises": s.noises},
         {"spectrum": spectrum_job(activation, dim), "sample": sample},
-        seconds=0.5 + s.repetitions * len(s.noises) * work / 2,
-        megabytes=data_megabytes + matrices(20, n, m) + matrices(8, 512, m) + 100,
+        seconds=0.3 + s.repetitions * len(s.noises) * work / 2,
+        megabytes=sample.megabytes + matrices(20, n, m) + matrices(8, 512, m) + 100,
     )
 
 
-def jobs(settings: Theorem19Settings) -> Jobs:
-    s = settings
-    spaces = [(activation, dim) for activation in s.activations for dim in s.dims]
-    hard_work = sum(0.015 + 3e-8 * scale**3 for scale in s.scales)
-    hard = Job(
+def _atom_sample(function: str, size: int, atoms: list[int], draws: int, held: int) -> Job:
+    params = {"size": size, "atoms": atoms, "draws": draws}
+    return Job("sample", _HERE + function, params, {}, True, 0.1, matrices(24, draws, held))
+
+
+def _hard_jobs(s: Theorem19Settings, scale: int) -> list[Job]:
+    """One regime for each term of the bound. The efforts make the slopes about equally precise."""
+    found = []
+    for regime, sampler, size, most, effort, held in (
+        ("noisy", "samples:sample_walsh", scale**2, scale, 1.0, scale),
+        ("noiseless", "samples:sample_walsh", scale, 2 * scale, 1.5, 2 * scale),
+        ("width", "samples:sample_spikes", scale**2, 4 * scale**2, 0.25, 64),
+    ):
+        atoms = sorted({round(most**power) for power in (0, 0.25, 0.5, 1)})
+        draws = _PILOTS + math.ceil(effort * s.hard_repetitions)
+        sample = _atom_sample(sampler, size, atoms, draws, held)
+        found.append(
+            Job(
+                "fit",
+                _HERE + "atom_fits:fit_hard_case",
+                {"regime": regime, "atoms": atoms, "exponents": s.exponents, "pilots": _PILOTS},
+                {"sample": sample},
+                seconds=(draws + 12) * len(s.exponents) * (3e-3 + 1e-10 * held**2 * (8 * scale)),
+                megabytes=sample.megabytes + matrices(16, held, held),
+            )
+        )
+    return found
+
+
+def _bound_job(s: Theorem19Settings, size: int) -> Job:
+    atoms = [4, 64]
+    return Job(
         "fit",
-        ".claims.theorem_19.sign_features:fit_hard_cases",
-        {"exponents": s.exponents, "scales": s.scales, "repetitions": s.hard_repetitions},
-        random=True,
-        seconds=(s.hard_repetitions + 6) * len(s.exponents) * hard_work,
-        megabytes=matrices(3, max(s.scales) ** 2, max(s.scales)),
+        _HERE + "atom_fits:fit_under_bound",
+        {"size": size, "atoms": atoms, "exponents": s.exponents, "delta": s.delta},
+        {"sample": _atom_sample("samples:sample_walsh", size, atoms, s.repetitions, max(atoms))},
+        seconds=0.015 * s.repetitions * len(s.exponents),
     )
+
+
+def _gain_job(s: Theorem19Settings, dim: int) -> Job:
+    n = 20 * dim
+    m = n * max(s.gain_ratios)
+    sample = _data_job(dim, n + _TEST_POINTS, m, s.gain_repetitions)
+    work = sum(0.02 + n * ratio * (1e-5 + 2e-7 * n + 1e-10 * n * n) for ratio in s.gain_ratios)
+    return Job(
+        "fit",
+        _HERE + "against_ridge:compare_with_ridge",
+        {"activation": "relu", "sample_size": n, "ratios": s.gain_ratios}
+        | {"exponents": s.gain_exponents, "concentrations": [4, 100]},
+        {"spectrum": spectrum_job("relu", dim), "sample": sample},
+        seconds=s.gain_repetitions * (1 + len(s.gain_exponents)) * work / 2,
+        megabytes=sample.megabytes + matrices(6, n + 100, m),
+    )
+
+
+def jobs(s: Theorem19Settings) -> Jobs:
+    spaces = [(activation, dim) for activation in s.activations for dim in s.dims]
     lemmas = Job(
         "complexity",
-        ".claims.theorem_19.sign_features:measure_suprema",
-        {"exponents": s.exponents, "sizes": s.lemma_sizes}
+        _HERE + "suprema:measure_suprema",
+        {"exponents": sorted({2.0, *s.exponents}), "sizes": s.lemma_sizes}
         | {"batches": s.lemma_batches, "delta": s.delta},
         random=True,
         seconds=s.lemma_batches * sum(2e-3 * len(s.exponents) + 3e-5 * n for n in s.lemma_sizes),
@@ -87,60 +152,99 @@ def jobs(settings: Theorem19Settings) -> Jobs:
     )
     targets = [
         Job(
-            "spectrum",
-            ".claims.theorem_19.learning_curves:describe_targets",
+            "complexity",
+            _HERE + "learning_curves:describe_targets",
             {"activation": activation, "exponents": s.exponents},
             {"spectrum": spectrum_job(activation, dim)},
+            seconds=0.1,
         )
         for activation, dim in spaces
     ]
-    fits = [_fit_job(s, *space, p) for space in spaces for p in s.exponents]
-    return {"targets": targets, "fits": fits, "hard": [hard], "lemmas": [lemmas]}
+    return {
+        "hard": [job for scale in s.scales for job in _hard_jobs(s, scale)],
+        "bounded": [_bound_job(s, size) for size in s.bound_sizes],
+        "examples": [Job("fit", _HERE + "atom_fits:counterexamples", {"decades": 12}, seconds=0.1)],
+        "gains": [_gain_job(s, dim) for dim in s.gain_dims],
+        "targets": targets,
+        "fits": [_curve_job(s, *space, p) for space in spaces for p in s.exponents],
+        "lemmas": [lemmas],
+    }
 
 
 CLAIM = Claim(
     id="theorem_19",
     title="Random features learn beyond the kernel regime",
-    statement=(
-        r"For $1 < p \le 2$, least squares on an $\ell_p$ ball of $m$ random features learns "
-        r"$F_p$ with squared error of order $\varsigma/\sqrt{n} + 1/n + m^{-2/p'}$, up to "
-        r"logarithms, in any dimension."
-    ),
-    caption=(
-        "(a, b) Exact squared errors on the sphere against the sample size and the width, under "
-        "the explicit bound; for p < 2 the targets lie outside the RKHS. (c) The same fits against "
-        "ridge regression on the same features. (d, e) On features of values +1 and -1 each of the "
-        "three rates is attained by the worst of several numbers of features. "
-        "(f) Lemmas 30 and 32 as shares of their explicit bounds. Bars "
-        "and the ranges of slopes are 95% intervals."
-    ),
+    statement=r"Take $m$ random features bounded by $M$, and $n$ values of a target $f^*$ in the "
+    r"unit ball of $F_{p,\pi}$, with Gaussian noise of deviation $\varsigma$. Let $\hat f$ be the "
+    r"least-squares fit with $\Vert c\Vert_p$ bounded suitably (in the proof, by a multiple of "
+    r"$m^{1/p}$). With probability $1-\delta$, $\Vert\hat f - f^*\Vert_\rho^2$ is at most a "
+    r"constant times $M\varsigma\sqrt{(p' + \log(1/\delta))/n}$ "
+    r"$+\ (p'M^2\log^3 n + M\log(1/\delta))/n$ $+\ ((M^{p'}\log^3 m + M\log(1/\delta))/m)^{2/p'}$. "
+    r"The range of $p$ is that of Theorem 18, which we read as $1 < p \le 2$.",
+    ours=r"We prove a form with every constant spelt out, for $\Vert c\Vert_p \le (2m)^{1/p}$; for "
+    r"$p < 2$ its term in $n$ is $n^{-1/2}$ even without noise. The theorem does not say that the "
+    r"$\ell_p$ fit beats ridge regression. We find that it does when features far outnumber "
+    "samples and the target's density is concentrated. Otherwise it gains little, or loses.",
+    finding="All three rates are attained. With many features and a concentrated target the fit "
+    "beats the best ridge regression. The confidence terms lack an exponent.",
+    main_check="rates",
+    caption="Where the fit gains on kernel methods, and features of values ±1 on which each term "
+    "of the bound is attained. Bars are 95% intervals.",
+    panels={
+        "against_ridge": "ReLU features and no noise. Below 1, the fit of eq. 30 has a smaller "
+        "squared error than ridge regression on the same features with the penalty that is best "
+        "on the test points. The targets' densities are a narrow cap and a wide one.",
+        "rates_in_n": "The hardest of four numbers of Walsh features, with and without noise. "
+        "The lines have the theorem's slopes and pass through the last point.",
+        "rate_in_m": "The same when features are scarce and samples are not.",
+        "explicit_bound": "One of four Walsh features, learnt with unit noise. Our explicit bound "
+        "counts only where it is below the error of predicting 0.",
+        "confidence_terms": "The constant that the bound would need when all features, or all "
+        "samples, miss one of two atoms of size $M$.",
+    },
     settings=Theorem19Settings,
     jobs=jobs,
-    extra_figures=("theorem_19_dimensions",),
+    extra_figures={
+        "theorem_19_dimensions": "Exact squared errors on the sphere, against the sample size and "
+        "the number of features, from the least dimension to the largest. For $p < 2$ the targets "
+        "lie outside the RKHS. Each $p$ has its own target, so compare slopes and not heights. "
+        "The explicit bound is far above the error of predicting 0 here, and is not drawn."
+    },
     corrections=(
         Correction(
-            where="Theorem 19 and Lemma 31, the confidence terms",
-            printed=r"$M \log(1/\delta)$, over $n$ and over $m$",
+            where="Theorem 19, the confidence terms",
+            printed=r"$M \log(1/\delta)$, over $n$ and over $m$; the second also in Lemma 31",
             corrected=r"$M^2 \log(1/\delta)$ over $n$, and $M^{p'} \log(1/\delta)$ over $m$",
-            evidence=(
-                "Scaling the features and the noise by a factor scales the squared error by its "
-                "square, and every term of the bound must follow."
-            ),
+            evidence="The loss to which the proof applies Lemma 29 is bounded by a power of $M$. "
+            "When all features, or all samples, miss one of two atoms, the squared error is of "
+            "order $M^2$, and no constant saves either printed term. For a fixed $M$ only the "
+            "constant changes, and the rates stand.",
+            check="printed_confidence_terms",
+            kind="error",
         ),
         Correction(
-            where="Theorem 19, the exponent and the radius",
-            printed=r"no range for $p$, and an appropriate $\lambda$",
-            corrected=r"$1 < p \le 2$ and $\lambda = C m^{1/p}$; $C = 2^{1/p}$ suffices",
-            evidence=(
-                r"The proof rests on Theorem 18, whose rate fails for $p > 2$. Its last step "
-                r"takes the radius with a constant, which the statement of Lemma 31 leaves out."
-            ),
+            where="Theorem 19, range of $p$",
+            printed="Our copy shows no range.",
+            corrected=r"$1 < p \le 2$",
+            evidence="The proof rests on Theorem 18, whose range is illegible in our copy and "
+            "whose rate needs this one.",
+            kind="transcription",
+        ),
+        Correction(
+            where="Lemma 31, the coefficients",
+            printed=r"$\Vert\tilde c\Vert_p \le m^{1/p}$",
+            corrected=r"$\Vert\tilde c\Vert_p \le C m^{1/p}$; $C = 2^{1/p}$ suffices",
+            evidence="The proof of Theorem 19 quotes the lemma with a constant, and our copy "
+            "often turns an inequality up to a constant into a plain one.",
+            kind="transcription",
         ),
         Correction(
             where="Lemma 32",
             printed="features bounded by $1$",
             corrected="features bounded by $M$",
             evidence="The conclusion and the proof both use $M$.",
+            kind="slip",
         ),
     ),
+    columns=COLUMNS,
 )

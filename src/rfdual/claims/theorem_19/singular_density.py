@@ -1,4 +1,4 @@
-"""The density (1 - v·e)^(-β): its moments, its expansion, and the function that it represents."""
+"""The density (1 - v·e)^(-γ): its moments, its expansion, and the function that it represents."""
 
 import math
 from collections.abc import Callable
@@ -31,10 +31,10 @@ def log_even_moment(exponent: float, dim: int) -> float:
     return float(betaln(half - exponent, 0.5) - betaln(half, 0.5))
 
 
-def singular_coefficients(beta: float, dim: int, max_degree: int) -> Array:
-    """E[h P_k] / E[h] = (β)_k / (d - 1 - β)_k for k = 0 … max_degree."""
+def singular_coefficients(order: float, dim: int, max_degree: int) -> Array:
+    """E[h P_k] / E[h] = (γ)_k / (d - 1 - γ)_k for k = 0 … max_degree."""
     k = np.arange(max_degree)
-    return np.cumprod(np.append(1.0, (beta + k) / (dim - 1 - beta + k)))
+    return np.cumprod(np.append(1.0, (order + k) / (dim - 1 - order + k)))
 
 
 def _ring_mean(activation: Activation, dim: int, centre: Array, radius: Array) -> Array:
@@ -53,24 +53,24 @@ def _ring_mean(activation: Activation, dim: int, centre: Array, radius: Array) -
     return (weights * values).sum(axis=(0, 2)) / weights.sum(axis=(0, 2))
 
 
-def singular_mean(activation: Activation, dim: int, beta: float, angle: float) -> float:
+def singular_mean(activation: Activation, dim: int, order: float, angle: float) -> float:
     """E σ(v·x), for v drawn from the normalised density and x at that angle from the pole.
 
-    The series in P_k diverges at the poles for large β, so this integrates over the angle φ
+    The series in P_k diverges at the poles for large γ, so this integrates over the angle φ
     between v and the pole, in pieces that end where the ring at φ touches a kink.
     """
     half = (dim - 1) / 2
-    first = 2 * math.asin(math.sqrt(betaincinv(half - beta, half, 1e-17)))
-    last = 2 * math.acos(math.sqrt(betaincinv(half, half - beta, 1e-17)))
+    first = 2 * math.asin(math.sqrt(betaincinv(half - order, half, 1e-17)))
+    last = 2 * math.acos(math.sqrt(betaincinv(half, half - order, 1e-17)))
     kinks = activation.kink_angles
     touching = np.concatenate([np.abs(angle - kinks), math.pi - np.abs(math.pi - angle - kinks)])
     corners = np.unique(np.append(touching, [first, last]).clip(first, last))
     widths = np.diff(corners)[:, None]
     phi = (corners[:-1, None] + widths * _OUTER_NODES).ravel().clip(1e-300, math.pi)
     log_density = (
-        (dim - 2 - 2 * beta) * np.log(np.sin(phi / 2))
+        (dim - 2 - 2 * order) * np.log(np.sin(phi / 2))
         + (dim - 2) * np.log(np.cos(phi / 2))
-        - betaln(half - beta, half)
+        - betaln(half - order, half)
     )
     rings = _ring_mean(
         activation, dim, math.cos(angle) * np.cos(phi), math.sin(angle) * np.sin(phi)

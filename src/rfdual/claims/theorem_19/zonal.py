@@ -136,34 +136,42 @@ class PolynomialTarget(ZonalTarget):
         return self._degree
 
 
-class SingularTarget(ZonalTarget):
-    """The density proportional to (1 - t)^(-β), scaled to norm 1 in Lᵖ.
+def cap_target(spectrum: Spectrum, degree: int) -> PolynomialTarget:
+    """The density proportional to (1 + t)^degree, of mean 1: a cap of width about degree^(-1/2)."""
+    # It mirrors the singular density of a negative order.
+    coefficients = np.abs(singular.singular_coefficients(-degree, spectrum.dim, degree))
+    roots = np.cumprod(np.sqrt(multiplicity_ratios(spectrum.dim, degree)))
+    return PolynomialTarget(spectrum, coefficients * roots)
 
-    It needs pβ < (d - 1)/2. With 2β >= (d - 1)/2 the target lies in F_p and outside the RKHS.
+
+class SingularTarget(ZonalTarget):
+    """The density proportional to (1 - t)^(-γ), scaled to norm 1 in Lᵖ.
+
+    It needs pγ < (d - 1)/2. With 2γ >= (d - 1)/2 the target lies in F_p and outside the RKHS.
     ``mean`` is E h. Values are right to about 1e-10 · mean · max|σ|.
     """
 
-    def __init__(self, spectrum: Spectrum, beta: float, p: float = 1.0) -> None:
+    def __init__(self, spectrum: Spectrum, order: float, p: float = 1.0) -> None:
         super().__init__(spectrum)
         half = (spectrum.dim - 1) / 2
-        if not 0 < _exponent(p) * beta < half:
+        if not 0 < _exponent(p) * order < half:
             raise ValueError(
-                f"(1 - t)^(-beta) needs 0 < p * beta < (dim - 1)/2 = {half:g} to be a singular "
-                f"density in L^p, got p = {p:g} and beta = {beta:g}"
+                f"(1 - t)^(-order) needs 0 < p * order < (dim - 1)/2 = {half:g} to be a singular "
+                f"density in L^p, got p = {p:g} and order = {order:g}"
             )
-        self.beta = float(beta)
-        self._log_scale = -singular.log_moment(p * beta, spectrum.dim) / p
+        self.order = float(order)
+        self._log_scale = -singular.log_moment(p * order, spectrum.dim) / p
         self.mean = self.density_norm(1)
 
     def coefficients(self, max_degree: int) -> Array:
-        return self.mean * singular.singular_coefficients(self.beta, self.spectrum.dim, max_degree)
+        return self.mean * singular.singular_coefficients(self.order, self.spectrum.dim, max_degree)
 
     def density(self, cosines: ArrayLike) -> Array:
         with np.errstate(divide="ignore", over="ignore"):
-            return np.exp(self._log_scale - self.beta * np.log1p(-np.clip(cosines, -1, 1)))
+            return np.exp(self._log_scale - self.order * np.log1p(-np.clip(cosines, -1, 1)))
 
     def density_norm(self, p: float) -> float:
-        log_moment = singular.log_moment(_exponent(p) * self.beta, self.spectrum.dim)
+        log_moment = singular.log_moment(_exponent(p) * self.order, self.spectrum.dim)
         return math.inf if math.isinf(log_moment) else math.exp(self._log_scale + log_moment / p)
 
     def profile(self, cosines: ArrayLike) -> Array:
@@ -174,14 +182,14 @@ class SingularTarget(ZonalTarget):
         activation, dim = self.spectrum.activation, self.spectrum.dim
         size = float(np.abs(activation(np.linspace(-1, 1, 101))).max())
         return singular.AngleTable(
-            lambda angle: singular.singular_mean(activation, dim, self.beta, angle),
+            lambda angle: singular.singular_mean(activation, dim, self.order, angle),
             activation.kink_angles,
             1e-11 * size,
         )
 
     @property
     def rkhs_norm(self) -> float:
-        """The root of Σ N_k h_k² over the levels with t_k > 0; its terms grow like k^(4β - d).
+        """The root of Σ N_k h_k² over the levels with t_k > 0; its terms grow like k^(4γ - d).
 
         From some degree on, every built-in activation keeps exactly the even or the odd levels.
         The two sums follow from E[h(t)²] and E[h(t) h(-t)].
@@ -195,7 +203,9 @@ class SingularTarget(ZonalTarget):
         whole = self.density_norm(2) ** 2
         if math.isinf(whole):
             return math.inf
-        mirrored = math.exp(2 * self._log_scale + singular.log_even_moment(self.beta, spectrum.dim))
+        mirrored = math.exp(
+            2 * self._log_scale + singular.log_even_moment(self.order, spectrum.dim)
+        )
         kept = spectrum.amplitudes(7) != 0
         in_parity = np.resize(kept[-2:], 8)
         counts = np.cumprod(multiplicity_ratios(spectrum.dim, 7))

@@ -1,0 +1,120 @@
+"""The l_p fit on finitely many orthonormal features, the hard case for Theorem 19.
+
+The features are N Walsh functions, of values ±1, on equally likely inputs. A function is its vector
+of N coefficients, and a squared L2 error is a squared distance.
+"""
+
+import math
+from functools import cache
+
+import numpy as np
+import pandas as pd
+from scipy.linalg import hadamard
+
+from rfdual.claims.theorem_19.bounds import learning_bound, theorem_radius, training_bound
+from rfdual.estimators.lp_ball import LpFit, solve_lp_ball
+from rfdual.experiments.types import Arrays
+from rfdual.norms import Array, conjugate
+
+_walsh = cache(hadamard)
+
+
+def fit_atoms(design: Array, y: Array, shares: Array, p: float) -> tuple[Array, LpFit]:
+    """Eq. 30 when atom j makes up ``shares[j]`` of the features; also the function's coefficients.
+
+    The copies of an atom get equal coefficients, so they act as one feature of size share^(1/p').
+    """
+    sizes = shares ** (1 / conjugate(p))
+    fit = solve_lp_ball(design * sizes, y, p, theorem_radius(p))
+    return sizes * fit.coef, fit
+
+
+def _observe(sample: Arrays, draw: int, target: Array, noise: float) -> tuple[Array, Array]:
+    """One row for each input that was drawn, weighted so that squares sum to the mean loss."""
+    shares, unit_noise = (sample[f"{name}_{len(target)}"][draw] for name in ("inputs", "noise"))
+    seen = shares > 0
+    design = np.sqrt(shares[seen])[:, None] * _walsh(len(shares))[seen, : len(target)]
+    return design, design @ target + noise * unit_noise[seen]
+
+
+def _hard_fit(sample: Arrays, regime: str, atoms: int, draw: int, p: float) -> tuple[float, float]:
+    """The squared error and the duality gap, for a density of norm 1 in L^p."""
+    if regime == "width":  # n = inf: the loss is the error, and atoms off the spikes get no weight
+        shares = sample[f"features_{atoms}"][draw]
+        target = np.full(len(shares), (atoms / len(shares)) ** (1 / p) / atoms)
+        design, y = np.eye(len(shares)), target
+    else:  # m = inf: every atom has its exact share
+        shares, target = np.full(atoms, 1 / atoms), sample[f"signs_{atoms}"][draw] / atoms
+        design, y = _observe(sample, draw, target, noise=float(regime == "noisy"))
+    learnt, fit = fit_atoms(design, y, shares, p)
+    return float(np.sum((learnt - target) ** 2)), fit.gap
+
+
+def fit_hard_case(
+    *, sample: Arrays, regime: str, atoms: list[int], exponents: list[float], pilots: int
+) -> pd.DataFrame:
+    """One term's regime, at the number of atoms that the first ``pilots`` draws find hardest.
+
+    Many atoms make the target as small as the rate. With a few it is large and must be learnt.
+    """
+    rows = []
+    for p in exponents:
+        totals = [sum(_hard_fit(sample, regime, n, i, p)[0] for i in range(pilots)) for n in atoms]
+        hardest = atoms[np.argmax(totals)]
+        for draw in range(pilots, len(sample[f"features_{hardest}"])):
+            rows.append((draw, p, hardest, *_hard_fit(sample, regime, hardest, draw, p)))
+    return pd.DataFrame(rows, columns=["repetition", "p", "atoms", "error", "gap"])
+
+
+def fit_under_bound(
+    *, sample: Arrays, size: int, atoms: list[int], exponents: list[float], delta: float
+) -> pd.DataFrame:
+    """One atom learnt from n = m = ``size`` draws with unit noise, beside the explicit bounds."""
+    rows = []
+    for count in atoms:
+        for draw, shares in enumerate(sample[f"features_{count}"]):
+            for p in exponents:
+                target = np.eye(count)[0] * count ** (-1 / conjugate(p))
+                design, y = _observe(sample, draw, target, noise=1.0)
+                clean = design @ target
+                learnt, fit = fit_atoms(design, y, shares, p)
+                approximant, _ = fit_atoms(design, clean, shares, p)
+                rows.append(
+                    {
+                        "repetition": draw,
+                        "atoms": count,
+                        "p": p,
+                        "error": np.sum((learnt - target) ** 2),
+                        "bound": learning_bound(size, size, p, 1.0, delta),
+                        "misfit": np.sum((design @ approximant - clean) ** 2),
+                        "misfit_bound": training_bound(size, p, delta),
+                        "square_norm": target @ target,
+                        "gap": fit.gap,
+                    }
+                )
+    return pd.DataFrame(rows)
+
+
+def counterexamples(*, decades: int) -> pd.DataFrame:
+    """Two fits on events of probability above delta, and the constant that each reading needs.
+
+    There are two inputs and two atoms, each M on one input and 0 on the other; p = 2, there is no
+    noise, and the target is the first atom. All s = M features, or all s samples, miss it; the
+    other size is s². ``printed`` changes the scarce size's confidence term alone.
+    """
+    rows = []
+    even, missing = np.full(2, 0.5), np.array([0.0, 1.0])
+    target = np.array([math.sqrt(0.5), 0.0])
+    for s in 10.0 ** np.arange(2, decades + 1, 2):
+        log_odds = (s + 2) * math.log(2)
+        for scarce, n, m, inputs, features in (
+            ("features", s * s, s, even, missing),
+            ("samples", s, s * s, missing, even),
+        ):
+            design = s * np.diag(np.sqrt(inputs))
+            learnt, _ = fit_atoms(design, design @ target, features, 2.0)
+            error = s * s * even @ (learnt - target) ** 2
+            rest = s * s * (2 * math.log(n) ** 3 / n + math.log(m) ** 3 / m + log_odds / (s * s))
+            printed, corrected = (rest + factor * log_odds / s for factor in (s, s * s))
+            rows.append((scarce, s, error / printed, error / corrected))
+    return pd.DataFrame(rows, columns=["scarce", "size", "printed_constant", "corrected_constant"])
