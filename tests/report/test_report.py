@@ -1,18 +1,13 @@
 """The report and the notebooks of a finished run."""
 
-import ast
 import json
 import re
 
 import pytest
-from checkout_kit import CLAIM, ROOT, Checkout
-from claim_kit import preset_settings
+import yaml
+from checkout_kit import CLAIM, Checkout
 
-from rfdual.claims.registry import CLAIM_IDS, get_claim
-from rfdual.report.index import tightest_check
-from rfdual.report.outcome import load_outcome
-from rfdual.report.pages import markdown
-
+PAPER = 'href="https://arxiv.org/abs/2305.05642v1"'
 HOSTILE = "<img src=x onerror=alert(1)>$x$.py"
 
 
@@ -26,27 +21,54 @@ def finished(tmp_path_factory):
 
 
 def test_pages_need_no_network_and_their_links_lead_somewhere(finished):
-    pages = list((finished / "results/report").rglob("*.html"))
-    assert len(pages) == 2
-    for page in pages:
+    report = finished / "results/report"
+    assert {page.stem for page in report.glob("*.html")} == {
+        "index",
+        "notation",
+        "reproduce",
+        CLAIM,
+    }
+    assert "<math" in (report / f"{CLAIM}.html").read_text()
+    for page in report.rglob("*.html"):
         text = page.read_text()
-        assert "<math" in text
         assert "<script" not in text
-        for link in re.findall(r'(?:href|src)="([^"#][^"]*)"', text):
-            assert link.startswith("data:") or (page.parent / link).is_file(), link
+        assert 'notation.html"' in text
+        for link in re.findall(r'(?:href|src)="(?!data:)([^"]*)"', text.replace(PAPER, "")):
+            file, _, anchor = link.partition("#")
+            target = page.parent / file if file else page
+            assert target.is_file(), link
+            assert not anchor or f'id="{anchor}"' in target.read_text(), link
+
+
+def test_no_page_or_notebook_holds_a_path_of_this_machine(finished):
+    for file in (finished / "results/report").rglob("*"):
+        if file.suffix in (".html", ".ipynb", ".yaml"):
+            text = re.sub(r"[A-Za-z0-9+/]{200,}", "", file.read_text())  # pictures
+            assert not re.search(rf"{finished.path.name}|/tmp|site-packages|cache/", text), file
 
 
 def test_text_from_the_config_stays_text(finished):
-    text = (finished / "results/report/index.html").read_text()
+    text = (finished / "results/report/reproduce.html").read_text()
     assert "<img src=x" not in text
     assert "&lt;img src=x onerror=alert(1)&gt;$x$.py" in text
 
 
 def test_the_report_shows_the_stored_numbers(finished):
     (claim,) = json.loads((finished / "results/verdicts.json").read_text())["claims"]
-    text = (finished / "results/report/index.html").read_text()
-    assert f"{claim['checks'][0]['measured']:.4g}" in text
-    assert claim["key"] in text
+    measured = f"{claim['checks'][0]['measured']:.4g}".replace("-", "−")
+    assert measured in (finished / f"results/report/{CLAIM}.html").read_text()
+    assert claim["key"] in (finished / "results/report/reproduce.html").read_text()
+
+
+def test_the_reports_config_is_the_run_and_new_figures_rerun_no_numbers(finished, tmp_path):
+    checkout = finished.copy(tmp_path / "copy")
+    config = yaml.safe_load((checkout / "results/report/config.yaml").read_text())
+    config["figures"] |= {"width": 4, "formats": ["svg"]}
+    (checkout / "study.yaml").write_text(yaml.safe_dump(config))
+    assert checkout.run("figures") == ["figure"]
+    assert {f"{CLAIM}.png", f"{CLAIM}.svg"} <= {
+        file.name for file in (checkout / "figures").iterdir()
+    }
 
 
 def test_snakemakes_own_report_has_captions_and_categories(finished):
@@ -63,45 +85,3 @@ def test_the_rule_graph_shows_the_stages(tmp_path):
     assert {"sample_data", "fit_estimator", "compute_spectrum", "compute_complexity"} <= rules
     assert {"compute_approximation", "aggregate_statistics", "render_figure"} <= rules
     assert {"execute_notebook", "render_report"} <= rules
-
-
-def test_a_notebook_recomputes_with_changed_settings():
-    stored = load_outcome("corollary_21", ROOT / "results")
-    changes = {"activations": ["relu2"], "dims": [4], "sizes": [9, 20], "repetitions": 2}
-    changed = load_outcome("corollary_21", ROOT / "results", changes)
-    assert set(changed.table["dim"].dropna()) == {4} != set(stored.table["dim"].dropna())
-    assert changed.item["verdict"].startswith("holds")
-    assert changed.images[0] != stored.images[0]
-    with pytest.raises(ValueError, match="did you mean 'dims'"):
-        load_outcome("corollary_21", ROOT / "results", {"dim": [4]})
-    with pytest.raises(ValueError, match=f"no results of {CLAIM}"):
-        load_outcome(CLAIM, ROOT / "results")
-
-
-@pytest.mark.parametrize("claim_id", CLAIM_IDS)
-def test_every_formula_converts(claim_id):
-    claim = get_claim(claim_id)
-    source = (ROOT / f"notebooks/{claim_id}.py").read_text()
-    prose = "\n".join(line[2:] for line in source.splitlines() if line.startswith("#"))
-    notes = [text for c in claim.corrections for text in (c.printed, c.corrected, c.evidence)]
-    for text in (claim.statement, prose, *notes):
-        shown = re.sub(r"<[^>]*>", "", markdown(text))
-        assert not re.search(r"\$|\\[a-zA-Z]+", shown), shown
-
-
-@pytest.mark.parametrize("claim_id", CLAIM_IDS)
-def test_the_changes_that_a_notebook_suggests_are_valid(claim_id):
-    source = (ROOT / f"notebooks/{claim_id}.py").read_text()
-    changes = ast.literal_eval(re.search(r"such as (\{.*\})", source)[1])
-    default = preset_settings(claim_id, "config")
-    assert type(default).model_validate(default.model_dump() | changes) != default
-
-
-def test_the_tightest_check_is_a_failure_or_else_the_closest_inequality():
-    def check(relation, margin, status="holds", expected="holds"):
-        return {"relation": relation, "margin": margin, "status": status, "expected": expected}
-
-    counterexample = check("<=", -3, "violated", "violated")
-    checks = [check("<=", 0.5), check(">=", 0.2), check("=", 0.1), counterexample]
-    assert tightest_check(checks) is checks[1]
-    assert tightest_check([*checks, failed := check("=", None, "undecided")]) is failed

@@ -1,5 +1,6 @@
 """The figure stage: each figure, and each panel alone, as files whose bytes can be reproduced."""
 
+import gc
 import io
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -17,21 +18,27 @@ from rfdual.report.style import figure_style
 from rfdual.report.tables import read_table
 
 _UNDATED = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
-_TYPESETTING_TABLES = ["GDEF", "GPOS", "GSUB", "MATH", "kern"]
+_TYPESETTING_TABLES = {"GDEF", "GPOS", "GSUB", "MATH", "kern"}
 
 
 @contextmanager
 def _quick_font_subsets() -> Iterator[None]:
     """A PDF's glyphs are placed already, yet most of its time goes on subsetting these tables."""
-    from fontTools.subset import Options
+    from fontTools import subset  # only PDF needs it
 
-    dropped = getattr(Options, "_drop_tables_default", [])
-    before = list(dropped)
-    dropped += _TYPESETTING_TABLES
+    load = subset.load_font
+
+    def load_bare(*arguments: Any, **options: Any) -> Any:
+        font = load(*arguments, **options)
+        for table in _TYPESETTING_TABLES.intersection(font.keys()):
+            del font[table]
+        return font
+
+    subset.load_font = load_bare
     try:
         yield
     finally:
-        dropped[:] = before
+        subset.load_font = load
 
 
 def _png(image: Image.Image, dpi: float) -> bytes:
@@ -98,4 +105,5 @@ def figure_files(
 
 
 def render_figures(inputs: Mapping[str, Entry], **described: Any) -> dict[str, bytes]:
+    gc.freeze()  # searching the imported libraries for garbage takes a seventh of the time
     return figure_files(inputs["aggregate"].read("table.csv").decode(), **described)

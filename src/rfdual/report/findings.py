@@ -3,8 +3,6 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from rfdual.report.pages import number
-
 KINDS = {  # the word for each kind of correction, and its meaning, the gravest first
     "error": ("error", "A numbered statement is false, whatever its constants."),
     "proof": ("gap in a proof", "The statement stands, but a step of its proof does not."),
@@ -20,11 +18,8 @@ def _size(sharpness: Mapping[str, Any]) -> str:
         base = (sharpness["variable"] or "n").strip("$")
         return f"${base if len(base) == 1 else f'({base})'}^{{{value:.2g}}}$"
     ratio = max(value, 1 / value)
-    return (
-        f"a factor {ratio:,.0f}"
-        if 100 <= ratio < 1e6
-        else f"a factor {number(ratio, 3 if ratio < 2 else 2)}"
-    )
+    rounded = float(f"{ratio:.{3 if ratio < 2 else 2}g}")
+    return f"a factor\xa0{rounded:,g}"
 
 
 def sharpness_of(item: Mapping[str, Any]) -> dict[str, Any]:

@@ -83,7 +83,10 @@ def _with_columns(ax: Axes, legend: Legend, columns: int) -> Legend:
     """A legend's columns are fixed when it is made, so this makes another."""
     labels = [text.get_text() for text in legend.get_texts()]
     title = legend.get_title().get_text() or None
-    return ax.legend(legend.legend_handles, labels, title=title, ncols=columns, loc="lower left")
+    # A legend's own handle for an error bar is only a part of it.
+    whole = {container.get_label(): container for container in ax.containers}
+    handles = [whole.get(*pair) for pair in zip(labels, legend.legend_handles, strict=True)]
+    return ax.legend(handles, labels, title=title, ncols=columns, loc="lower left")
 
 
 def place_legend_inside(ax: Axes) -> bool:

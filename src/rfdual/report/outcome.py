@@ -15,6 +15,10 @@ from rfdual.report.studies import find_claim
 from rfdual.report.tables import Rows, read_table
 
 
+def _is_size(value: float) -> bool:
+    return value.is_integer() and abs(value) < 2**53
+
+
 @dataclass(frozen=True)
 class Outcome:
     """A claim's table as CSV text, its item of ``verdicts.json``, and its figures as PNG.
@@ -44,7 +48,9 @@ class Outcome:
             chosen &= table[name].isin(wanted) if name in table else False
         rows = table[chosen].drop(columns="experiment").dropna(axis="columns", how="all")
         order = list(quantities or table["quantity"].unique())
-        rows = Rows(rows.reset_index(drop=True).convert_dtypes(convert_floating=False))
+        numbers = rows.select_dtypes(float)  # gaps in other experiments made sizes floats
+        sizes = [name for name in numbers if numbers[name].map(_is_size).all()]
+        rows = Rows(rows.astype(dict.fromkeys(sizes, int)).reset_index(drop=True))
         return rows.explained(get_claim(self.item["id"]).columns, experiment, order)
 
     def figure(self) -> None:

@@ -1,44 +1,26 @@
-"""HTML from templates, with formulas as MathML so that no page needs a script or a network."""
+"""HTML from templates and Markdown."""
 
-import re
 from functools import cache
 from string import ascii_lowercase
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from latex2mathml.converter import convert
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-# The converter leaves these as they are after \big and its kin.
-_DELIMITERS = {
-    **dict.fromkeys(("|", "Vert", "lVert", "rVert"), "‖"),
-    **dict.fromkeys(("vert", "lvert", "rvert"), "|"),
-    **{"{": "{", "}": "}", "lbrace": "{", "rbrace": "}", "langle": "⟨", "rangle": "⟩"},
-    **{"lfloor": "⌊", "rfloor": "⌋", "lceil": "⌈", "rceil": "⌉"},
-}
-_RAW_DELIMITER = re.compile(rf">\\({'|'.join(map(re.escape, _DELIMITERS))})<")
-_SHORT_FORMULA = 14  # symbols, which fit across a phone
+from rfdual.report.formulas import mathml
 
 
-def _mathml(latex: str, options: dict[str, Any]) -> str:
-    latex = latex.replace("'", "′")  # this glyph is raised already; as a superscript it is a speck
-    formula = convert(latex, display="block" if options["display_mode"] else "inline")
-    return _RAW_DELIMITER.sub(lambda match: f">{_DELIMITERS[match[1]]}<", formula)
-
-
-def _inline_formula(_renderer: Any, tokens: Any, index: int, *_: Any) -> str:
-    """Browsers break no formula, so a long one gets a box that can scroll."""
-    formula = _mathml(tokens[index].content.strip(), {"display_mode": False})
-    long = len(re.findall(r"<m[ino][ >]", formula)) > _SHORT_FORMULA or "<mtext" in formula
-    return f'<span class="math{" long" if long else ""}">{formula}</span>'
+def _formula(_renderer: Any, tokens: Any, index: int, *_: Any) -> str:
+    return mathml(tokens[index].content, block=tokens[index].type != "math_inline")
 
 
 def _parser() -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"html": False}).enable("table")
-    parser.use(dollarmath_plugin, renderer=_mathml, double_inline=True)
-    parser.add_render_rule("math_inline", _inline_formula)
+    parser.use(dollarmath_plugin, double_inline=True, allow_labels=False)
+    for kind in ("math_inline", "math_inline_double", "math_block"):
+        parser.add_render_rule(kind, _formula)
     return parser
 
 

@@ -25,6 +25,14 @@ def _text(value: Any, digits: int = 4) -> str:
     return f"{value:.{7 if whole else digits}g}".replace("-", "−").replace("inf", "∞")
 
 
+def _apart(values: pd.Series) -> list[str]:
+    """A parameter's values as text, short unless that would make two of them alike."""
+    short = [_text(value) for value in values]
+    return (
+        short if len(set(short)) == values.nunique(dropna=False) else [_text(v, 10) for v in values]
+    )
+
+
 def _estimate(mean: float, high: float) -> str:
     spread = high - mean > 1e-6 * abs(mean)
     return f"{_text(mean)} ± {_text(high - mean, 2)}" if spread else _text(mean)
@@ -39,17 +47,18 @@ class Rows(pd.DataFrame):  # type: ignore[misc]
 
     def _pivoted(self) -> tuple[dict[str, str], pd.DataFrame]:
         """The parameters that all rows share, and the table of the rest as text."""
-        cases = (
-            self.drop(columns=["quantity", *STATISTICS], errors="ignore").astype(object).map(_text)
+        cases = pd.DataFrame(
+            {name: _apart(self[name]) for name in self if name not in ("quantity", *STATISTICS)},
+            index=self.index,
         )
         fixed = {name: cases[name].iloc[0] for name in cases if cases[name].nunique() == 1}
         cases = cases.drop(columns=list(fixed))
-        highs = self.get("ci_high", self["mean"])
-        lines: dict[tuple[Any, ...], dict[str, str]] = {}
-        cells = zip(self["quantity"], map(_estimate, self["mean"], highs), strict=True)
-        exact = self[list(cases)].astype(str).fillna("").to_numpy()
-        for key, case, (quantity, cell) in zip(exact, cases.to_numpy(), cells, strict=True):
-            lines.setdefault(tuple(key), dict(zip(cases, case, strict=True)))[f" {quantity}"] = cell
+        means = self["mean"].astype(float)
+        cells = map(_estimate, means, self.get("ci_high", means).astype(float))
+        lines: dict[tuple[str, ...], dict[str, str]] = {}
+        for case, quantity, cell in zip(cases.to_numpy(), self["quantity"], cells, strict=True):
+            line = lines.setdefault(tuple(case), dict(zip(cases, case, strict=True)))
+            line[f" {quantity}"] = cell  # the space keeps it apart from a parameter of its name
         present = [f" {q}" for q in self.attrs["order"] if q in set(self["quantity"])]
         table = pd.DataFrame(lines.values(), columns=[*cases, *present]).fillna("")
         return fixed, table.rename(columns=str.strip)
