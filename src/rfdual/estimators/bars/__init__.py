@@ -1,0 +1,1 @@
+"""Error bars from labels; docs/methods/error-bars.md has the proofs."""

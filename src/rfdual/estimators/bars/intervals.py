@@ -1,0 +1,280 @@
+"""Error bars for the values of an unknown function of bounded norm, from its labels."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from numbers import Real
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from rfdual.complexity.pointwise.gram import (
+    Kernel,
+    Progress,
+    as_points,
+    as_tolerance,
+    cross_matrix,
+    silent,
+)
+from rfdual.complexity.pointwise.posterior import Posterior
+from rfdual.complexity.sphere.series import unit_points
+from rfdual.estimators.bars.every_point import MAX_POINTS, EveryPointEnds
+from rfdual.estimators.bars.gaussian import FALSE_REFUSAL, GaussianBand, GaussianEnds
+from rfdual.estimators.bars.mean_square import MeanSquareEnds
+from rfdual.estimators.bars.observations import Observations
+from rfdual.limits import bracket_bytes, require_memory
+from rfdual.norms import Array
+from rfdual.sphere.kernels import SphereKernel
+
+Ends = MeanSquareEnds | EveryPointEnds | GaussianEnds
+Simultaneous = bool | Literal["everywhere"]
+
+_BLOCK_ENTRIES = 2**18
+
+
+class RefutedError(ValueError):
+    """The labels contradict the radius, or the bound on the noise.
+
+    Attributes
+    ----------
+    least_radius : float
+        No smaller radius is compatible with the labels and the noise. It is infinite when the
+        labels of a repeated point lie too far apart.
+
+    Examples
+    --------
+    >>> from rfdual import error_bars
+    >>> try:
+    ...     error_bars(lambda X, Y: X @ Y.T, [[1.0]], [3.0], [[2.0]], radius=1, eps=0.5)
+    ... except RefutedError as refusal:
+    ...     print(f"{refusal.least_radius:.3f}")
+    2.500
+    """
+
+    def __init__(self, message: str, least_radius: float = math.inf) -> None:
+        super().__init__(message)
+        self.least_radius = least_radius
+
+
+@dataclass(frozen=True)
+class Witness:
+    """The function ``offset + Σ coefficients[i] k(points[i], ·)``; call it on (q, d) inputs."""
+
+    kernel: Kernel
+    points: Array
+    coefficients: Array
+    offset: float
+
+    def __call__(self, inputs: ArrayLike) -> Array:
+        rows = in_domain(self.kernel, inputs, "inputs", self.points.shape[1])
+        return self.offset + cross_matrix(self.kernel, rows, self.points) @ self.coefficients
+
+
+@dataclass(frozen=True, eq=False)
+class ErrorBars:
+    """An interval for each query, and in words what makes it hold; see ``error_bars``.
+
+    Attributes
+    ----------
+    estimate, lower, upper : arrays of shape (q,)
+        The estimate is the middle of the interval.
+    assumption : str
+    least_radius : float
+        The labels refute every smaller radius. The true norm may be far larger.
+    """
+
+    estimate: Array
+    lower: Array
+    upper: Array
+    assumption: str
+    least_radius: float
+    _ends: Ends = field(repr=False)
+    _queries: Array = field(repr=False)
+    _offset: float = field(repr=False)
+
+    def witness(self, index: int, end: Literal["lower", "upper"] = "upper") -> Witness:
+        """A function in the ball that shows why this end of this query is needed.
+
+        Under a bounded misfit it fits the labels and takes the end's value, both up to rounding.
+        Under Gaussian noise it is the target that lies beyond the end most often.
+        """
+        if end not in ("lower", "upper"):
+            raise ValueError(f"end must be 'lower' or 'upper', got {end!r}")
+        query, data = self._queries[index], self._ends.data
+        weights, push = self._ends.witness(query, 1 if end == "upper" else -1)
+        points = np.vstack([data.points, query])
+        return Witness(data.kernel, points, np.append(weights, push), self._offset)
+
+
+def error_bars(
+    kernel: Kernel,
+    points: ArrayLike,
+    labels: ArrayLike,
+    queries: ArrayLike,
+    radius: float,
+    *,
+    eps: float | None = None,
+    misfit: Literal["rms", "max"] = "rms",
+    noise: float | None = None,
+    level: float = 0.95,
+    simultaneous: Simultaneous = False,
+    offset: float = 0.0,
+    kernel_error: float | None = None,
+    progress: Progress | None = None,
+) -> ErrorBars:
+    """Intervals that hold f(query), for every f of RKHS norm at most ``radius`` behind the labels.
+
+    Give ``eps`` or ``noise``. With ``eps`` the ends are the least and largest value of a function
+    in the ball that fits the labels. With ``noise`` they are confidence intervals. Both allow for
+    rounding, however ill-conditioned the Gram matrix.
+
+    Parameters
+    ----------
+    kernel : callable
+        ``kernel(X, Y)`` returns the matrix of values, as ``named_kernel``'s, a ``SphereKernel``
+        and scikit-learn's do.
+    points, labels, queries : arrays of shapes (n, d), (n,) and (q, d)
+        Points may repeat. Memory beyond the arrays themselves does not grow with q.
+    radius : float
+        A bound on the RKHS norm of f - ``offset``. Labels can refute it, but never confirm it.
+    eps : float, optional
+        A bound on the labels' errors, whatever their cause.
+    misfit : {"rms", "max"}
+        Whether ``eps`` bounds their root mean square, or each of them (slower; n <= 2000).
+    noise : float, optional
+        A bound on the standard deviation of independent Gaussian errors with mean 0.
+    level : float
+        The probability that an interval holds, above 0.5. Only used with ``noise``.
+    simultaneous : bool or "everywhere"
+        Whether the level is for each query, for all of these queries at once, or for every
+        possible query at once. Ends from ``eps`` always hold everywhere at once.
+    offset : float
+        A constant known beforehand, to which f returns far from the points.
+    kernel_error, progress
+        As in ``pointwise_complexity``.
+
+    Returns
+    -------
+    ErrorBars
+
+    Raises
+    ------
+    RefutedError
+        If no function in the ball can have given these labels.
+
+    Examples
+    --------
+    >>> from sklearn.gaussian_process.kernels import RBF
+    >>> bars = error_bars(RBF(), [[0.0], [1.0]], [0.2, 0.6], [[0.5]], radius=1, eps=0.05)
+    >>> print(bars.lower.round(2), bars.upper.round(2))
+    [0.24] [0.63]
+    >>> print(bars.witness(0, "upper")([[0.5]]).round(2))
+    [0.63]
+    """
+    if not callable(kernel):
+        raise ValueError(
+            f"kernel must be a callable k(X, Y), as named_kernel gives, got {kernel!r}"
+        )
+    points = in_domain(kernel, points, "points")
+    queries = in_domain(kernel, queries, "queries", points.shape[1])
+    values = np.asarray(labels, dtype=float) - offset
+    if values.shape != (len(points),) or not np.abs(values).max() < 1e100:
+        raise ValueError(f"labels must be {len(points)} finite numbers, and the offset finite")
+    if not (isinstance(radius, Real) and 1e-100 < float(radius) < 1e100):
+        raise ValueError(f"radius must be positive and finite, got {radius!r}")
+    if (eps is None) == (noise is None):
+        raise ValueError("give either eps, for bounded errors, or noise, for Gaussian ones")
+    if eps is not None:
+        build, errors, promise = _bounded(as_tolerance(eps), misfit, len(points))
+    elif misfit != "rms":
+        raise ValueError("misfit says what eps bounds, so it does not go with noise")
+    else:
+        build, errors, promise = _gaussian(noise, level, simultaneous, len(queries))
+    require_memory(bracket_bytes(*points.shape), f"error bars from {len(points)} points")
+
+    data = Observations(Posterior(kernel, points, kernel_error, queries), points, values)
+    ends = build(data, float(radius))
+    if ends.least_radius > radius:
+        raise RefutedError(_refusal(ends, radius, errors), ends.least_radius)
+    lower, upper = np.empty((2, len(queries)))
+    step = 16 if misfit == "max" and eps else min(max(_BLOCK_ENTRIES // len(points), 256), 8192)
+    for start in range(0, len(queries), step):
+        rows = slice(start, start + step)
+        lower[rows], upper[rows] = ends.ends(queries[rows])
+        (progress or silent)("queries", min(rows.stop / len(queries), 1.0))
+    middle = offset + (lower + upper) / 2
+    lower, upper = np.nextafter(offset + lower, -np.inf), np.nextafter(offset + upper, np.inf)
+    function = f"the true function{f', less {offset:g},' if offset else ''}"
+    words = f"Assumed: {function} has norm at most {radius:g} in the kernel's space, and {errors}."
+    return ErrorBars(
+        middle, lower, upper, f"{words} Then {promise}.", ends.least_radius, ends, queries, offset
+    )
+
+
+def in_domain(kernel: Kernel, values: ArrayLike, name: str, dim: int | None = None) -> Array:
+    """Finite rows, of length exactly 1 if the kernel lives on the sphere."""
+    if isinstance(kernel, SphereKernel):
+        return unit_points(values, name, kernel.spectrum.dim)
+    return as_points(values, name, dim)
+
+
+_Plan = tuple[Callable[[Observations, float], Ends], str, str]  # with the premise and the promise
+
+
+def _bounded(eps: float, misfit: str, n: int) -> _Plan:
+    if misfit not in ("rms", "max"):
+        raise ValueError(f"misfit must be 'rms' or 'max', got {misfit!r}")
+    kind = EveryPointEnds if misfit == "max" and eps > 0 else MeanSquareEnds
+    if kind is EveryPointEnds and n > MAX_POINTS:
+        raise ValueError(
+            f"the misfit 'max' takes at most {MAX_POINTS} points, not {n}; "
+            "'rms' with the same eps gives wider ends that hold too"
+        )
+    where = "in root mean square" if misfit == "rms" else "at every point"
+    return (
+        lambda data, radius: kind(data, radius, eps),
+        f"the labels are off by at most {eps:g} {where}",
+        "every interval holds the true value, and up to rounding no narrower one is sure to",
+    )
+
+
+def _gaussian(noise: float | None, level: float, simultaneous: Simultaneous, count: int) -> _Plan:
+    if noise is None or not 0 < noise < 1e100:
+        raise ValueError(f"noise must be positive and finite, got {noise}; for none, give eps = 0")
+    if not 0.5 < level < 1:
+        raise ValueError(f"level must lie between 0.5 and 1, such as 0.95, got {level}")
+    if simultaneous == "everywhere":
+        kind: type[GaussianEnds] = GaussianBand
+        delta, holds = 1 - level, "the intervals of all possible queries hold at once"
+    elif simultaneous not in (False, True):
+        raise ValueError(f"simultaneous must be False, True or 'everywhere', got {simultaneous!r}")
+    elif simultaneous:
+        kind, delta, holds = (
+            GaussianEnds,
+            (1 - level) / count,
+            f"all {count} intervals hold at once",
+        )
+    else:
+        kind, delta, holds = GaussianEnds, 1 - level, "each interval, taken alone, holds"
+    return (
+        lambda data, radius: kind(data, radius, noise, delta),
+        f"the labels have independent Gaussian errors of mean 0 and deviation at most {noise:g}",
+        f"with probability at least {100 * level:.10g}%, {holds}: for the function's value, "
+        "not for a new noisy label",
+    )
+
+
+def _refusal(ends: Ends, radius: float, errors: str) -> str:
+    if math.isinf(ends.least_radius):
+        remedy = "a repeated point's labels differ by more, so no radius fits"
+        message = f"the data refute that {errors}: {remedy}"
+    else:
+        unit = 10.0 ** (math.floor(math.log10(ends.least_radius)) - 4)
+        message = (
+            f"the data refute the radius {radius:g}, or that {errors}. With such errors the least "
+            f"radius that they allow is {math.ceil(ends.least_radius / unit) * unit:.5g}, and "
+            "the true norm may be far larger"
+        )
+    chance = f" (a test that errs with probability at most {FALSE_REFUSAL:g})"
+    return message + chance * isinstance(ends, GaussianEnds)
