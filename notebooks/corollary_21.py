@@ -1,31 +1,70 @@
 # %% [markdown]
 # # Corollary 21: the spectral floor of uniform learning
 #
-# **The statement** (arXiv:2305.05642v1). Take the unit ball of an RKHS, and let $\Lambda(n)$ be the
-# root of the sum of the kernel's eigenvalues after the $n$ largest.
+# **The statement** (arXiv:2305.05642v1). Take any kernel and the unit ball of its RKHS. The *floor*
+# $\Lambda(n)$ is the root of the sum of the kernel's eigenvalues after the $n$ largest, under any
+# input measure. The *minimax error* is the uniform error of the best estimator on its worst target.
+# Up to constants, it is at least
 #
-# 1. Whatever $n$ points are observed without noise, every estimator has a uniform error of at least
-#    $\Lambda(n)$ on some function of the ball.
-# 2. With random points and Gaussian noise of size $\varsigma$, the expected error is at least a
-#    constant times $\min(1, \varsigma/\sqrt{\kappa})\,\Lambda(n)$, where $\kappa$ is the trace.
+# 1. $\Lambda(n)$, from exact values at any $n$ points;
+# 2. $\min(1, \varsigma/\sqrt{\kappa})\,\Lambda(n)$ in the mean, from $n$ random points with Gaussian
+#    noise of deviation $\varsigma$, where $\kappa$ is the kernel's trace.
 #
-# **How we read it.** The paper prints $\Lambda(m)$, and leaves the constants open. We test
-# $\Lambda(n)$ with the constant 1 in part 1, and with the two-point constant
-# $\max_t 2t\,\Phi(-t)$ in part 2. The eigenvalues are those under the uniform measure, which gives
-# the largest tail on the sphere.
-#
-# **The experiment.** In a Hilbert space the noiseless minimax error equals the largest value of the
-# power function. We bracket it over the whole sphere. The lower end is the value at the worst point
-# that a search finds, computed from the Gram matrix with no use of the floor; the upper end is
-# proved. Random points leave holes, so we also choose points greedily, to come nearer to the floor.
-#
-# For part 2 we check the step from the population complexity to the floor. We also compute the risk
-# of ridge regression on one fixed bump of norm 1, at its peak, which is a lower end of its
-# worst-case uniform risk.
+# We test part 1 with the constant 1, and part 2 with that of Proposition 4.
 
 # %% tags=["parameters"]
-source = "../results"  # a results folder
-changes = {}  # settings to recompute with, such as {"activations": ["gelu"], "dims": [10]}
+kernel_name = "ntk"  # or "relu", "laplace", "matern", ...
+n = 12  # points on the circle
+seed = 0
+source = None  # a results folder
+changes = {}  # settings to recompute with, such as {"kernels": ["matern"], "dims": [10]}
+
+# %% [markdown]
+# ## A small case: the circle
+#
+# The spectrum alone gives the floor. The Gram matrix alone gives the minimax error at each $x$: it
+# is the largest $f(x)$ over the functions of the ball that vanish at the points, since the data
+# cannot tell $f$ from $-f$. We compare random points with greedy ones, each placed where the error
+# is largest.
+
+# %%
+import matplotlib.pyplot as plt
+import numpy as np
+
+import rfdual
+
+spectrum = rfdual.Spectrum(kernel_name, 2)
+kernel = rfdual.SphereKernel(spectrum)
+angles = np.linspace(-np.pi, np.pi, 720, endpoint=False)
+circle = np.column_stack([np.cos(angles), np.sin(angles)])
+designs = {
+    "random": rfdual.sample_sphere(n, 2, np.random.default_rng(seed)),
+    "greedy": rfdual.greedy_points(kernel, circle, n),
+}
+
+figure, (left, right) = plt.subplots(
+    1, 2, figsize=(7, 2.8), width_ratios=[1, 2], layout="constrained"
+)
+ranks = np.arange(1, 4 * n + 1)
+eigenvalues = np.array([spectrum.eigenvalue(rank) for rank in ranks])
+left.bar(ranks, eigenvalues, color=np.where(ranks > n, "black", "lightgrey"), log=True)
+left.set(xlabel="rank", ylabel="eigenvalue", title="The tail (black)")
+for name, points in designs.items():
+    right.plot(angles, rfdual.pointwise_complexity(kernel, points, circle).upper, label=name)
+    found = rfdual.uniform_complexity(kernel, points, rng=seed)
+    print(f"{name} points: the error is between {found.attained:.4f} and {found.bracket.upper:.4f}")
+print(f"the floor is {spectrum.floor(n):.4f}")
+right.axhline(spectrum.floor(n), color="black", linestyle="--", label="floor")
+right.set(xlabel="angle of $x$", ylabel="minimax error at $x$")
+right.legend()
+plt.show()
+
+# %% [markdown]
+# The error is zero at the points and rises between them. Better points level the arches, but the
+# corollary says that no choice brings them all under the dashed line: $n$ observations remove at
+# most the $n$ largest eigenvalues from the mean squared error.
+#
+# ## The study
 
 # %%
 from rfdual.report.outcome import load_outcome
@@ -34,25 +73,24 @@ outcome = load_outcome("corollary_21", source, changes)
 outcome.figure()
 
 # %% [markdown]
-# In (a) and (b) the true minimax error lies in the shaded band, and the corollary puts that band
-# above the dashed floor. Panel (c) shows how much of the gap a better design removes. In (d) the
-# corollary lies below the bound of Proposition 4, from which it is derived.
+# A flat spectrum attains the floor, so a floor that is too small fails too:
 
 # %%
-outcome.rows("greedy", ["attained", "upper", "floor"])
-
-# %%
-outcome.rows("noisy", ["risk", "two_point", "bound"])
+outcome.rows("flat", ["attained", "mean_error", "floor"])
 
 # %% [markdown]
-# **The slack in part 2.** The noises lie on both sides of $\sqrt{\kappa}$, so both branches of the
-# minimum are tested. The bound keeps the noiseless rate, whereas noise slows the true one. So it
-# comes closest in high dimension, at small $n$ and with noise near $\sqrt{\kappa}$, and falls far
-# short in low dimension. The margins below give the least room; a slip in the constant that is
-# smaller than that would pass.
-#
+# Off the sphere, Brownian motion can be held against closed forms, and a square is searched whole:
+
+# %%
+outcome.rows("brownian", ["attained", "exact_error", "floor", "interval_floor"])
+
+# %%
+outcome.rows("box", ["attained", "upper", "floor"])
+
+# %% [markdown]
 # **What this cannot show.** The statement covers all designs, kernels and estimators, and we try a
-# few of each. For a very smooth kernel in low dimension the error can fall below what the
+# few of each. Part 2 keeps the noiseless rate, so it is sharp only for a nearly flat spectrum and
+# large noise. For a very smooth kernel in low dimension the error can fall below what the
 # arithmetic resolves; the check is then undecided.
 
 # %%

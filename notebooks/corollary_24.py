@@ -1,35 +1,62 @@
 # %% [markdown]
 # # Corollary 24: ReLU kernels suffer the curse of dimension
 #
-# Take the kernel of $\sigma(t) = \max(0, t)^\alpha$ on the unit sphere of $\mathbb{R}^d$, and write
-# $\mathrm{tail}(m)$ for the sum of its eigenvalues after the $m$ largest. We read eq. 36 and
-# Corollary 24 of arXiv:2305.05642v1 as follows, with $s = (2\alpha + 1)/(d - 1)$.
+# **The statement** (arXiv:2305.05642v1). Take the kernel of the activation $\max(0, t)^\alpha$ on
+# the sphere in $d$ dimensions, and let $\beta = (2\alpha + 1)/(2(d - 1))$. The *minimax error* is
+# the uniform error of the best estimator on its worst target in the unit ball of the RKHS. With a
+# constant $C$ that is polynomial in $1/d$, it is at least
 #
-# - **Eq. 36.** $\mathrm{tail}(m) \ge C m^{-s}$, where $C$ shrinks only like a power of $1/d$.
-# - **Part 1.** From any $n$ points, every estimator has a uniform error of at least
-#   $\sqrt{C}\, n^{-s/2}$ on some function of the unit ball of the RKHS.
-# - **Part 2.** From random points with Gaussian noise of size $\varsigma$, its expected error is at
-#   least $c \min(1, \varsigma) \sqrt{C}\, n^{-s/2}$. Here $c$ is the constant of the two-point
-#   method.
+# 1. $C n^{-\beta}$, from exact values at any $n$ points;
+# 2. $\min(1, \varsigma)\,C n^{-\beta}$ in the mean, from random points with noise $\varsigma$.
 #
-# The printed eq. 36 has the root of the tail on its left, and part 2 has $2d + 1$ for
-# $2\alpha + 1$.
-#
-# ## The experiment
-#
-# No simulation can show the exponent $s$ for $d \ge 10$, since the law sets in only at astronomical
-# $m$. The exact spectrum can. Along each level the least value of $m^s\,\mathrm{tail}(m)$ lies at
-# an end, so we find the worst $m$ among all those up to degree 4096, and compare a far value with
-# the limit in closed form. The smaller of that minimum and the limit is the constant $C$ in both
-# parts.
-#
-# Part 1 is tested on the minimax error of sampled points, bracketed over the whole sphere. The
-# lower end is the error at one point found by search; it does not use the spectrum's floor. Part 2
-# is tested on the two-point bound, which covers every estimator, and on ridge regression.
+# It follows from Corollary 21, whose *floor* $\Lambda(n)$ is the root of the sum of the eigenvalues
+# after the $n$ largest, and from a power law for that sum (eq. 36).
 
 # %% tags=["parameters"]
-source = "../results"  # a results folder
-changes = {}  # settings to recompute with, such as {"activations": ["relu2"], "sizes": [50, 100]}
+power = 1  # the exponent α: 1, 2 or 3
+dims = [3, 10, 30]
+sizes = [10, 30, 100]
+seed = 0
+source = None  # a results folder
+changes = {}  # settings to recompute with, such as {"activations": ["relu2"], "dims": [10]}
+
+# %% [markdown]
+# ## A small case
+#
+# On the left, the floor from the exact spectrum, beside the error at the worst point for real
+# random samples. On the right, the floor times $n^\beta$, far beyond any sample: the corollary says
+# that it stays away from zero. Errors are relative to that of the zero estimator.
+
+# %%
+import matplotlib.pyplot as plt
+import numpy as np
+
+import rfdual
+
+rng = np.random.default_rng(seed)
+counts = np.unique(np.geomspace(1, 1e15, 200).astype(int))
+near = counts <= 30 * max(sizes)
+
+figure, (left, right) = plt.subplots(1, 2, figsize=(7, 2.8), layout="constrained")
+for dim in dims:
+    spectrum = rfdual.Spectrum(["relu", "relu2", "relu3"][power - 1], dim)
+    kernel, unit = rfdual.SphereKernel(spectrum), np.sqrt(spectrum.trace)
+    floors = np.array([spectrum.floor(int(count)) for count in counts]) / unit
+    samples = [rfdual.sample_sphere(n, dim, rng) for n in sizes]
+    errors = [rfdual.uniform_complexity(kernel, x, rng=rng).attained / unit for x in samples]
+    (line,) = left.loglog(counts[near], floors[near], "--")
+    left.loglog(sizes, errors, "o", color=line.get_color(), label=f"$d$ = {dim}")
+    right.semilogx(counts, floors * counts ** ((2 * power + 1) / (2 * (dim - 1))))
+left.set(xlabel="samples $n$", ylabel="error and floor (dashed)")
+right.set(xlabel="samples $n$", ylabel=r"floor $\times\, n^\beta$", ylim=(0, None))
+left.legend()
+plt.show()
+
+# %% [markdown]
+# The floor falls in steps, one for each degree of spherical harmonics, and in high dimension each
+# step takes far more samples than the last. On the right the steps fade into a constant.
+#
+# ## The study
 
 # %%
 from rfdual.report.outcome import load_outcome
@@ -38,32 +65,21 @@ outcome = load_outcome("corollary_24", source, changes)
 outcome.figure()
 
 # %% [markdown]
-# ## Reading the figure
-#
-# In (a), each tail settles on its power law, later and flatter as $d$ grows. In (b), the best
-# constant follows a straight line on logarithmic axes, so it is polynomial in $1/d$. The dashed
-# lines are a fifth of a proved lower bound on the limit. The fifth is an observation: for the cube
-# of ReLU at $d = 2$ and 3, the first tail lies below the limit's law.
+# On the circle, the error from equally spaced points stays a fixed multiple of the bound:
 
 # %%
-outcome.rows("constants", ["best", "limit", "bound"])
+outcome.rows("circle", ["attained", "upper", "floor", "bound"])
 
 # %% [markdown]
-# Panels (c) and (d) divide by $\sqrt{\kappa}$, the error of predicting 0; else errors would seem to
-# fall with $d$. In low dimension the corollary's bound meets the floor $\Lambda(n)$, and the
-# minimax error follows them. In high dimension every affordable $n$ comes before the law
-# sets in, and the true error is larger and falls faster than the bound.
+# The constant that we prove, against the best one:
 
 # %%
-outcome.rows("noiseless", ["attained", "upper", "bound"])
+outcome.rows("constants", ["best", "limit", "proved"], kernel="relu")
 
 # %% [markdown]
-# ## The checks
-#
-# The corollary speaks of all points and all estimators. Part 1 is exact over estimators but tries
-# finitely many designs. Part 2 holds with much room: its bound keeps the noiseless rate and pays a
-# factor $\varsigma$, whereas noise slows the true rate. These checks would catch a gross error in
-# part 2, and no small one. The sharp tests are those of eq. 36.
+# **What this cannot show.** That the rate is attained is shown on the circle only. In high dimension
+# any sample that fits in a computer covers just the first few degrees, so the power law there rests
+# on the exact spectrum and on the proof.
 
 # %%
 outcome.checks()

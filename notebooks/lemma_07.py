@@ -1,33 +1,68 @@
 # %% [markdown]
 # # Lemmas 7 and 35: every RKHS is a random feature space
 #
-# Let a kernel have eigenvalues $\lambda_j$ and orthonormal eigenfunctions $e_j$ in $L^2(\rho)$, and
-# a finite trace $S$. Lemma 7 of arXiv:2305.05642v1 draws the index $j$ with probability
-# $\pi(j) = \lambda_j/S$ and takes $\phi(x, j) = \sqrt{S}\,e_j(x)$ as the feature. Then
+# **The statement** (arXiv:2305.05642v1). A kernel of finite trace $\kappa$ can be written as
+# $k(x, y) = \int \varphi(x, v)\,\varphi(y, v)\,d\pi(v)$, with features $\varphi$ and a probability
+# measure $\pi$ (Lemma 7). The space $F_2$ of these features is then the RKHS, and their *dual kernel*
+# $\int \varphi(x, v)\,\varphi(x, v')\,d\rho(x)$ has the spectrum of $k$ (Lemma 35).
 #
-# $$k(x, x') = E_{j \sim \pi}\,\phi(x, j)\,\phi(x', j).$$
-#
-# Lemma 35 adds that the space $F_{2,\pi}$ of these features is the RKHS, and that their dual kernel
-# has the eigenvalues $\lambda_j$ again. Through it, bounds for random features hold for any kernel.
-#
-# We read both with one more assumption: $\rho$ has full support. The eigenfunctions know nothing of
-# inputs that $\rho$ does not reach.
-#
-# ## The experiment
-#
-# We take three kernels on random points with unequal weights: a Laplace kernel, a kernel of ReLU
-# neurons, and a quadratic kernel of low rank. From each we build the features, and compare
-#
-# - the rebuilt kernel with the given one, entry by entry;
-# - the least norm of a density that represents $\sum_i c_i k(x_i, \cdot)$ with $\sqrt{c^T K c}$;
-# - the dual kernel's spectrum with the kernel's, which a different eigensolver computes.
-#
-# We then take the weight off some inputs. On the sphere, where the sum is infinite, we cut it at a
-# degree and compare with the kernel.
+# The proof takes the eigenfunctions $e_j$ under the input measure $\rho$: atom $j$ has the feature
+# $\sqrt{\kappa}\,e_j$ and the weight $\lambda_j/\kappa$.
 
 # %% tags=["parameters"]
-source = "../results"  # a results folder
-changes = {}  # settings to recompute with, such as {"dims": [5], "sizes": [100]}
+inputs = 60  # points of the unit interval
+scale = 0.3  # of the Laplace kernel
+seed = 0
+source = None  # a results folder
+changes = {}  # settings to recompute with, such as {"kernels": ["matern"], "dims": [5]}
+
+# %% [markdown]
+# ## A small case
+#
+# A Laplace kernel comes with no features. We build them as the proof does, once under the uniform
+# measure, and once under a measure that leaves out the right half of the interval.
+
+# %%
+import matplotlib.pyplot as plt
+import numpy as np
+
+import rfdual
+
+x = np.linspace(0, 1, inputs)
+gram = np.exp(-np.abs(x[:, None] - x) / scale)
+
+
+def mercer_features(support):
+    """The proof's model, under the uniform measure on the first ``support`` inputs."""
+    eigenvalues, vectors = np.linalg.eigh(gram[:support, :support] / support)
+    functions = gram[:, :support] @ vectors / (eigenvalues * np.sqrt(support))
+    rho, trace = (np.arange(inputs) < support) / support, eigenvalues.sum()
+    return rfdual.FiniteModel(np.sqrt(trace) * functions, rho, eigenvalues / trace)
+
+
+models = {"full support": mercer_features(inputs), "left half": mercer_features(inputs // 2)}
+full = models["full support"]
+f = gram @ np.random.default_rng(seed).normal(size=inputs)
+print(f"a random function has the RKHS norm {np.sqrt(f @ np.linalg.solve(gram, f)):.6f}")
+print(f"and, among the features, the norm {rfdual.function_norm(full, f, 2).upper:.6f}")
+
+figure, (left, right) = plt.subplots(1, 2, figsize=(7, 2.8), layout="constrained")
+left.plot(x, full.phi[:, ::-1][:, :4])
+left.set(xlabel="$x$", ylabel="feature", title="The four heaviest atoms")
+section = 3 * inputs // 4
+right.plot(x, gram[section], color="lightgrey", linewidth=5, label="the kernel")
+for name, model in models.items():
+    right.plot(x, model.phi * model.pi @ model.phi[section], label=name)
+right.set(xlabel="$x$", ylabel=f"$k(x, {x[section]:.2f})$", title="The rebuilt kernel")
+right.legend()
+plt.show()
+
+# %% [markdown]
+# With full support the features give the kernel back. Without it they give only the part that the
+# support determines. That is a gap in the proof and not in the lemmas: further atoms that vanish on
+# the support supply the rest.
+#
+# ## The study
 
 # %%
 from rfdual.report.outcome import load_outcome
@@ -35,25 +70,12 @@ from rfdual.report.outcome import load_outcome
 outcome = load_outcome("lemma_07", source, changes)
 outcome.figure()
 
-# %% [markdown]
-# ## Reading the figure
-#
-# In (a) the markers should lie on the lines. In (b) the error falls to rounding at full support.
-# The kernel of low rank comes back sooner, as a few inputs already determine it. The smallest
-# counterexample is the identity on two points with all the weight on one:
-
 # %%
-outcome.rows("two_points", ["error"])
+outcome.rows("completion", ["error", "completed_error", "spectrum_error"])
 
 # %% [markdown]
-# In (c) the error is largest on the diagonal, where it is the weight of the features left out.
-#
-# ## The checks
-#
-# The counterexample concerns the construction, not the existence of features: another measure
-# supplies them. On finitely many inputs the lemmas are linear algebra, so the convergence of the
-# series is tested on the sphere alone. There the kernel has an independent closed form only for
-# the powers of ReLU.
+# **What this cannot show.** On a finite set the lemmas are linear algebra. The sphere adds an
+# infinite series, which we follow only up to a degree.
 
 # %%
 outcome.checks()

@@ -1,31 +1,86 @@
 # %% [markdown]
 # # Proposition 4: the I-complexity bounds the minimax risk under noise
 #
-# Draw $n$ inputs from $\rho$ and observe a function of the unit ball there, with Gaussian noise of
-# standard deviation $\varsigma$. A function whose $L^2(\rho)$ norm is below $\varsigma/\sqrt{n}$
-# cannot be told reliably from its negative. Proposition 4 of arXiv:2305.05642v1 concludes that the
-# worst-case expected error of every estimator is at least
+# **The statement** (arXiv:2305.05642v1). Observe a function of a unit ball at $n$ points drawn from
+# $\rho$, with Gaussian noise of deviation $\varsigma$. The *I-complexity* $I_\rho(\epsilon)$ is the
+# largest error norm of a function of the ball whose $L^2(\rho)$ norm is at most $\epsilon$. Then
+# every estimator has a worst-case mean error of at least a constant times
+# $I_\rho(\varsigma/\sqrt{n})$.
 #
-# $$c \, I_\rho(\varsigma/\sqrt{n}).$$
-#
-# Our copy shows no constant, and the paper's proof gives $c = 1/6$. The exact distance between two
-# Gaussians gives $c = \max_t 2t\Phi(-t)$, about twice that, and this is the constant that we test.
-#
-# ## The experiment
-#
-# *An exact case.* For the constant functions $|\theta| \le 1$, only the mean of the observations
-# matters, and $I = \min(1, \varsigma/\sqrt{n})$. A linear program proposes a prior and an
-# estimator. The prior's Bayes risk and the estimator's worst risk then bracket the minimax risk.
-#
-# *A kernel estimator.* On the sphere we take ridge regression with penalty $\varsigma^2/n$, and its
-# error at one point. That error has the same I-complexity as the uniform one and is no larger, so
-# it is the harder test. The mean over the noise has a closed form; only the designs are sampled.
-# A hard target, fixed before the design, gives a lower end of the worst-case risk. The worst target
-# for each design gives an upper end.
+# The paper's proof gives the constant 1/6. We prove and test $c = \max_t 2t\,\Phi(-t)$, where $\Phi$
+# is the normal distribution function.
 
 # %% tags=["parameters"]
-source = "../results"  # a results folder
-changes = {}  # settings to recompute with, such as {"dims": [5], "noises": [0.03, 1]}
+n = 100  # points on the circle
+noise = 0.3
+draws = 300  # data sets
+seed = 0
+source = None  # a results folder
+changes = {}  # settings to recompute with, such as {"kernels": ["laplace"], "dims": [10]}
+
+# %% [markdown]
+# ## A small case: a bump that hides in the noise
+#
+# Take the ReLU kernel on the circle. The function that attains the I-complexity is a bump: as high
+# as the ball allows, and so narrow that $n$ noisy values barely tell it from its negative. It is the
+# kernel with its large eigenvalues damped, and we find the damping by trial.
+
+# %%
+import matplotlib.pyplot as plt
+import numpy as np
+
+import rfdual
+
+spectrum = rfdual.Spectrum("relu", 2)
+kernel, eps = rfdual.SphereKernel(spectrum), noise / np.sqrt(n)
+masses, eigenvalues = spectrum.masses(200), spectrum.eigenvalues(200)
+
+
+def bump_series(ridge):
+    """The cosine series of the damped kernel, scaled to meet both constraints."""
+    damped = 1 / (eigenvalues + ridge)
+    rkhs_norm, l2_norm = np.sqrt(masses @ damped**2), np.sqrt(masses * eigenvalues @ damped**2)
+    return masses * damped / max(rkhs_norm, l2_norm / eps)
+
+
+series = max(map(bump_series, eps**2 * np.geomspace(0.01, 100, 400)), key=np.sum)
+
+
+def bump(angles):
+    return np.cos(np.outer(angles, np.arange(len(series)))) @ series
+
+
+complexity = rfdual.population_complexity(spectrum, eps)
+print(f"the bump's height is {series.sum():.4f}, and the I-complexity is {complexity.upper:.4f}")
+
+# %% [markdown]
+# Now estimate the bump's peak by ridge regression, from many data sets.
+
+# %%
+rng, errors = np.random.default_rng(seed), []
+for _ in range(draws):
+    angles = rng.uniform(-np.pi, np.pi, n)
+    points = np.column_stack([np.cos(angles), np.sin(angles)])
+    labels = bump(angles) + noise * rng.normal(size=n)
+    coefficients = np.linalg.solve(kernel(points) + noise**2 * np.eye(n), labels)
+    errors.append(abs(kernel([[1.0, 0.0]], points)[0] @ coefficients - series.sum()))
+print(f"ridge regression's mean error is {np.mean(errors):.4f}")
+print(f"the paper's bound is {complexity.upper / 6:.4f}")
+
+grid = np.linspace(-np.pi, np.pi, 400)
+figure, ax = plt.subplots(figsize=(5.5, 2.6), layout="constrained")
+ax.plot(angles, labels, ".", color="lightgrey", label="one data set")
+ax.plot(grid, bump(grid), label="the target")
+ax.plot(grid, -bump(grid), label="its negative")
+ax.set(xlabel="angle", ylabel="value")
+figure.legend(loc="outside upper center", ncols=3)
+plt.show()
+
+# %% [markdown]
+# Either curve could have produced these data, so any estimate is often far from one of them. That is
+# the whole proof. The second bump is there because ReLU's kernel treats antipodes nearly alike.
+#
+# ## The study
 
 # %%
 from rfdual.report.outcome import load_outcome
@@ -34,24 +89,14 @@ outcome = load_outcome("proposition_04", source, changes)
 outcome.figure()
 
 # %% [markdown]
-# ## Reading the figure
-#
-# In (a) the minimax risk runs between $c\,I$ and $I$. Panel (b) divides by $I$. The dip of the
-# black curve, where $\varsigma = \sqrt{n}$, is a ceiling for any valid constant, and the dashed
-# line is the one that we can prove.
+# For the constant functions the minimax risk itself can be computed, from both sides:
 
 # %%
 outcome.rows("constants", ["risk_lower", "risk_upper", "upper", "bound"])
 
 # %% [markdown]
-# In (c) and (d), each solid curve must stay above the dashed curve of its colour. Where they run
-# in parallel, the I-complexity follows this estimator's rate. At low noise and few points they
-# part: the bound tends to 0 with the noise, while the gaps between the points remain.
-#
-# ## The checks
-#
-# Only the constant functions test the minimax risk itself. One estimator's risk could refute a
-# lower bound but cannot confirm it; what it adds is how little room the bound leaves.
+# **What this cannot show.** For a kernel we do not know the minimax risk, only the risk of one
+# estimator, at one point. The uniform error is larger, since noise is also maximised over $x$.
 
 # %%
 outcome.checks()

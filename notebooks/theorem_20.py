@@ -1,33 +1,77 @@
 # %% [markdown]
 # # Theorem 20: spectral lower bounds on uniform estimation
 #
-# Each measure $\gamma$ on the inputs gives a dual kernel
-# $\tilde k_\gamma(v, v') = E_{x \sim \gamma}\,\phi(x, v)\,\phi(x, v')$ on the weights. Sum its
-# eigenvalues after the $n$ largest, take the root, and let $\tilde\Lambda(n)$ be the supremum over
-# $\gamma$. Theorem 20 of arXiv:2305.05642v1 bounds the uniform minimax error of the $F_2$ ball from
-# below by it. With the constants that we can prove, that error is at least
+# **The statement** (arXiv:2305.05642v1). Features $\varphi(x, v)$ and a measure $\gamma$ on the
+# inputs give the *dual kernel* $\int \varphi(x, v)\,\varphi(x, v')\,d\gamma(x)$ on the weights. Its
+# *root tail* is the root of the sum of its eigenvalues after the $n$ largest, and the *floor*
+# $\tilde\Lambda(n)$ is the largest root tail over all $\gamma$. On the unit ball of $F_2$, the uniform
+# error of the best estimator on its worst target is, up to constants, at least
 #
 # 1. $\tilde\Lambda(n)$, from exact values at any $n$ inputs;
-# 2. $c \min(1, \varsigma/\sqrt{s})\,\tilde\Lambda(n)$, from $n$ random inputs with noise
-#    $\varsigma$. Here $s$ is the kernel's trace and $c = \max_t 2t\Phi(-t)$.
+# 2. $\min(1, \varsigma/\sqrt{\kappa})\,\tilde\Lambda(n)$ in the mean, from random inputs with noise
+#    $\varsigma$, where $\kappa$ is the trace.
 #
-# The proof uses two lemmas. By Lemma 33, no $n$ functions approximate every neuron better than the
-# like supremum over $\pi$. By Lemma 34, the top $n$ eigenfunctions approximate the $F_2$ ball to
-# $\sqrt{\mu_n}$.
-#
-# ## The experiment
-#
-# On the sphere the uniform $\gamma$ is best by symmetry, and the supremum goes untested. We
-# therefore use finite models of ReLU neurons with unequal weights and inputs of unequal amplitude.
-# There $\tilde\Lambda(n)$ is a semidefinite program, and we recompute both of its ends.
-#
-# For part 1 we try *every* set of $n$ inputs, since the best design is the hardest case for a lower
-# bound. For part 2 we bracket the minimax risk itself: from below by the Bayes risk of a prior on
-# two functions, and from above by ridge regression.
+# We test part 1 with the constant 1, and part 2 with that of Proposition 4.
 
 # %% tags=["parameters"]
-source = "../results"  # a results folder
-changes = {}  # settings to recompute with, such as {"dims": [5], "sizes": [2, 7]}
+inputs = 10
+atoms = 8
+n = 2  # observations
+seed = 0
+source = None  # a results folder
+changes = {}  # settings to recompute with, such as {"dims": [5], "sizes": [1, 2, 3]}
+
+# %% [markdown]
+# ## A small case: every design of a finite model
+#
+# Take a few ReLU neurons, and inputs of unequal size, so that the choice of $\gamma$ matters. The
+# minimax error of a design is its I-complexity, and we compute it for every set of $n$ inputs.
+
+# %%
+from itertools import combinations
+
+import matplotlib.pyplot as plt
+import numpy as np
+
+import rfdual
+
+rng = np.random.default_rng(seed)
+cosines = rfdual.sample_sphere(inputs, 3, rng) @ rfdual.sample_sphere(atoms, 3, rng).T
+phi = np.geomspace(0.1, 1, inputs)[:, None] * np.maximum(cosines + 0.5, 0)
+model = rfdual.FiniteModel(phi)
+designs = [list(design) for design in combinations(range(inputs), n)]
+errors = [rfdual.i_complexity(model.observe(design), 2, np.inf).lower for design in designs]
+
+# %% [markdown]
+# The other side needs no design. Every $\gamma$ gives a bound, and moving weight towards the inputs
+# that the leading eigenvectors explain worst raises it. The study solves for the best one exactly.
+
+# %%
+gamma, tails = np.full(inputs, 1 / inputs), []
+for _ in range(200):
+    eigenvalues, vectors = np.linalg.eigh(phi.T * gamma @ phi / atoms)
+    tails.append(np.sqrt(eigenvalues[:-n].sum()))
+    unexplained = np.sum((phi @ vectors[:, :-n]) ** 2, axis=1)
+    gamma *= (unexplained / (gamma @ unexplained)) ** 0.1
+    gamma /= gamma.sum()
+print(f"the best design's error is {min(errors):.4f}")
+print(f"the root tail is {tails[0]:.4f} under the uniform measure, and rises to {max(tails):.4f}")
+
+figure, (left, right) = plt.subplots(1, 2, figsize=(7, 2.8), layout="constrained")
+left.plot(np.sort(errors), ".", label="minimax error")
+left.axhline(max(tails), color="black", linestyle="--", label="hardest measure found")
+left.axhline(tails[0], color="grey", linestyle=":", label="uniform measure")
+left.set(xlabel="designs, best first", ylabel="error and root tails", ylim=(0, None))
+left.legend()
+right.bar(np.arange(1, inputs + 1), gamma)
+right.set(xlabel="inputs, smallest first", ylabel=r"weight under $\gamma$")
+plt.show()
+
+# %% [markdown]
+# No design gets below the dashed line. The hardest measure ignores the small inputs, whose values
+# matter little anyway.
+#
+# ## The study
 
 # %%
 from rfdual.report.outcome import load_outcome
@@ -36,26 +80,15 @@ outcome = load_outcome("theorem_20", source, changes)
 outcome.figure()
 
 # %% [markdown]
-# ## Reading the figure
-#
-# In (a) the best design must stay above the dashed line. The gap down to the dash-dotted lines is
-# what the supremum over $\gamma$ gains.
+# With orthogonal inputs, a few of them long, the best design reaches the floor:
 
 # %%
-outcome.rows("exact", ["best_lower", "floor_upper", "floor_uniform"])
+outcome.rows("orthogonal", ["best_upper", "floor_lower", "floor_uniform", "trivial"])
 
 # %% [markdown]
-# In (b) the whole shaded bracket must stay above the dashed line. The panel shows the smallest $n$;
-# the bound loosens as $n$ grows, because a finite model's tail runs out while the noise remains.
-#
-# In (c) the eigenfunctions under the hardest $\pi$ can touch the bound, so Lemma 33 has no constant
-# to spare. In (d) the error is exactly $\sqrt{\mu_{n+1}}$, one index better than Lemma 34 states.
-#
-# ## The checks
-#
-# The models are small, so that designs can be enumerated; Corollary 21 carries the bound to the
-# sphere. Lemma 33 speaks of all bases, and we try three strong ones. The ends of the noisy risk are
-# means over random designs, and the check allows for their sampling error.
+# **What this cannot show.** Trying every design needs small models; Corollary 21 takes the same bound
+# to whole spheres. The two ends of the noisy minimax risk are means over random designs, and lie far
+# apart when the noise is small.
 
 # %%
 outcome.checks()

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from claim_kit import assert_corruption_shows, assert_sound, quick_results
+from claim_kit import assert_sound, quick_results
 
 from rfdual.experiments.linear_risk import hard_target
 from rfdual.experiments.ridge_risks import risks_over_floor
@@ -11,19 +11,6 @@ from rfdual.sphere.spectrum import Spectrum
 
 def test_the_claim_holds():
     assert_sound("corollary_21", "holds")
-
-
-@pytest.mark.parametrize(
-    ("check", "group", "columns", "factor"),
-    [
-        ("floor_random", "random", ["floor"], 10.0),
-        ("floor_greedy", "greedy", ["attained", "upper"], 0.3),
-        ("population_floor", "noisy", ["population_lower", "population_upper"], 0.01),
-        ("noisy_risk", "noisy", ["risk"], 0.01),
-    ],
-)
-def test_corruption_shows(check, group, columns, factor):
-    assert_corruption_shows("corollary_21", check, group, columns, factor)
 
 
 def test_the_risk_is_that_of_a_simulation():
@@ -38,15 +25,20 @@ def test_the_risk_is_that_of_a_simulation():
         fit = kernel(pole, points) @ np.linalg.solve(kernel(points) + noise**2 * np.eye(n), labels)
         errors.append(abs(fit[0] - peak))
     rows = risks_over_floor(
-        activation=spectrum.activation,
+        kernel="relu",
         noises=[noise],
         spectrum=spectrum.to_arrays(),
-        sample={"points": sample_sphere(8 * n, 3, rng).reshape(8, n, 3)},
+        sample={"points": sample_sphere(32 * n, 3, rng).reshape(32, n, 3)},
         rng=rng,
     )
-    assert rows["risk"].mean() == pytest.approx(np.mean(errors), rel=0.08)
+    assert rows["hard_target"].mean() == pytest.approx(np.mean(errors), rel=0.08)
 
 
 def test_part_2_meets_both_branches_of_its_minimum():
     rows = quick_results("corollary_21")["noisy"]
     assert set(rows["noise"] > rows["trivial"]) == {False, True}
+
+
+def test_the_pools_floor_is_near_that_of_the_whole_interval():
+    first = quick_results("corollary_21")["brownian"].iloc[0]
+    assert first["floor"] == pytest.approx(first["interval_floor"], rel=0.01)

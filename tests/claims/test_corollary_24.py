@@ -1,25 +1,56 @@
+import math
+
+import mpmath as mp
 import pytest
-from claim_kit import assert_corruption_shows, assert_sound, quick_results
+from claim_kit import assert_sound, quick_results
+
+from rfdual.claims.corollary_24.constants import circle_ratio, proved_constant, tail_exponent
+from rfdual.experiments.tail_rates import least_scaled_tail
+from rfdual.sphere.powers import log_tail_constant, polynomial_tail_constant
+from rfdual.sphere.spectrum import Spectrum
+
+POWERS = ["step", "relu", "relu2", "relu3"]
 
 
 def test_the_claim_holds():
     assert_sound("corollary_24", "holds")
 
 
-@pytest.mark.parametrize(
-    ("check", "group", "columns", "factor"),
-    [
-        ("tail_law", "constants", ["least"], 0.9),
-        ("exponent_is_attained", "constants", ["far"], 1 + 1e-6),
-        ("noiseless", "noiseless", ["attained", "upper"], 0.1),
-        ("noisy_minimax", "noisy", ["population_lower", "population_upper"], 1e-3),
-        ("noisy_risk", "noisy", ["risk"], 1e-3),
-    ],
-)
-def test_corruption_shows(check, group, columns, factor):
-    assert_corruption_shows("corollary_24", check, group, columns, factor)
-
-
 def test_part_2_meets_both_branches_of_its_minimum():
     rows = quick_results("corollary_24")["noisy"]
-    assert set(rows["noise"] > 1) == {False, True}
+    assert set(rows["noise"] > rows["trivial"]) == {False, True}
+
+
+@pytest.mark.parametrize("power", range(4))
+@pytest.mark.parametrize("dim", [2, 3, 7, 200])
+def test_each_step_behind_the_proved_constant(power, dim):
+    spectrum = Spectrum(POWERS[power], dim)
+    scale = mp.mpf(2) ** (dim - 1) * mp.gamma(dim / 2) ** 2 / mp.factorial(dim - 2)
+    scale *= (math.factorial(power) / math.pi) ** 2
+    masses = spectrum.masses(400)
+    for degree in range(power + 1, 400, 2):
+        v = degree + dim / 2
+        assert masses[degree] >= scale * (v - 1) * v ** (-2 * power - 3)
+    assert masses[degree] <= 1.2 ** (2 * power + 3) * scale * v ** (-2 * power - 2)
+    assert least_scaled_tail(spectrum, tail_exponent(power, dim)) >= proved_constant(power, dim)
+
+
+def test_the_step_kernel_on_the_circle_has_the_ratio_of_brownian_motion():
+    assert circle_ratio(0) == pytest.approx(math.pi / 2)
+
+
+def test_the_least_scaled_tail_matches_brute_force_and_can_undercut_the_limit():
+    spectrum = Spectrum("relu3", 3)
+    least = min(m**3.5 * spectrum.tail(m) for m in range(1, 3000))
+    assert least_scaled_tail(spectrum, 3.5) == pytest.approx(least)
+    assert least < 0.8 * math.exp(log_tail_constant(3, 3))
+
+
+@pytest.mark.parametrize("power", range(4))
+def test_the_polynomial_constant_is_below_the_limit_and_of_its_order(power):
+    ratios = [
+        math.exp(log_tail_constant(power, dim)) / polynomial_tail_constant(power, dim)
+        for dim in (2, 3, 10, 1000, 10_000)
+    ]
+    assert ratios[0] == pytest.approx(1) and ratios == sorted(ratios)
+    assert ratios[-1] == pytest.approx(ratios[-2], rel=0.03)

@@ -8,9 +8,8 @@ from rfdual.claims.corollary_26.derivatives import MAX_ORDER, derivative_peak
 from rfdual.complexity.explicit_bounds import covariance_level
 from rfdual.complexity.sphere.population import population_complexity
 from rfdual.complexity.sphere.sample_sizes import necessary_samples, sufficient_samples
-from rfdual.experiments.tail_rates import greatest_product, least_scaled_tail
+from rfdual.experiments.tail_rates import greatest_product
 from rfdual.sphere.analytic import PRECISE
-from rfdual.sphere.powers import log_tail_constant, polynomial_tail_constant
 from rfdual.sphere.spectrum import Spectrum
 
 SMOOTH = ["sigmoid", "softplus", "arctan", "gelu", "silu"]
@@ -38,23 +37,6 @@ def test_the_greatest_product_matches_brute_force(name, dim):
 def test_the_peak_is_half_way_through_the_linear_level():
     at, peak = greatest_product(Spectrum("arctan", 200))
     assert (at, round(peak, 4)) == (100, 0.2476)
-
-
-def test_the_least_scaled_tail_matches_brute_force_and_can_undercut_the_limit():
-    spectrum = Spectrum("relu3", 3)
-    least = min(m**3.5 * spectrum.tail(m) for m in range(1, 3000))
-    assert least_scaled_tail(spectrum, 3.5) == pytest.approx(least)
-    assert least < 0.8 * math.exp(log_tail_constant(3, 3))
-
-
-@pytest.mark.parametrize("power", range(4))
-def test_the_polynomial_constant_is_below_the_limit_and_of_its_order(power):
-    ratios = [
-        math.exp(log_tail_constant(power, dim)) / polynomial_tail_constant(power, dim)
-        for dim in (2, 3, 10, 1000, 10_000)
-    ]
-    assert ratios[0] == pytest.approx(1) and ratios == sorted(ratios)
-    assert ratios[-1] == pytest.approx(ratios[-2], rel=0.03)
 
 
 @pytest.mark.parametrize(("dim", "expected"), [(10, 4.7e7), (30, 1.1e19), (100, 2.3e43)])

@@ -12,12 +12,14 @@ from rfdual.sphere.kernels import SphereKernel
 
 
 class PointRisks(NamedTuple):
-    """E|estimate(x) - f(x)| over the noise, one entry for each x."""
+    """Means over the noise of the error estimate(x) - f(x), one entry for each x."""
 
     hard_target: Array
-    """For a target of norm at most 1 that does not depend on the design."""
+    """Of its size, for a target of norm at most 1 that does not depend on the design."""
     worst_target: Array
-    """For the worst target of the unit ball, given the design."""
+    """Of its size, for the worst target of the unit ball, given the design."""
+    worst_square: Array
+    """Of its square, for that same target."""
 
 
 def mean_absolute(bias: Array, deviation: Array) -> Array:
@@ -66,4 +68,6 @@ def point_risks(
     )
     rounding = kernel.error * (1 + np.abs(weights).sum(axis=1)) ** 2
     worst = np.sqrt(np.maximum(square, 0.0) + rounding)
-    return PointRisks(mean_absolute(bias, deviation), mean_absolute(worst, deviation))
+    return PointRisks(
+        mean_absolute(bias, deviation), mean_absolute(worst, deviation), square + deviation**2
+    )

@@ -3,9 +3,16 @@
 import numpy as np
 
 from rfdual.experiments.types import Arrays
+from rfdual.norms import Array
 from rfdual.sphere.sampling import sample_sphere
 
 
 def sample_points(*, rng: np.random.Generator, dim: int, n: int, repetitions: int) -> Arrays:
     """Independent uniform designs, of shape (repetitions, n, dim)."""
     return {"points": np.stack([sample_sphere(n, dim, rng) for _ in range(repetitions)])}
+
+
+def circle_points(count: int) -> Array:
+    """(count, 2): equally spaced points of the unit circle."""
+    angles = 2 * np.pi * np.arange(count) / count
+    return np.column_stack([np.cos(angles), np.sin(angles)])

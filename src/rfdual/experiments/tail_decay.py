@@ -1,14 +1,11 @@
 """Sweeps of exact spectral tails over m and d. A spectrum takes milliseconds, so no job is used."""
 
-import math
 from itertools import product
 
 import numpy as np
 import pandas as pd
 
-from rfdual.experiments.tail_rates import greatest_product, least_scaled_tail, scaled_tail
-from rfdual.sphere import powers
-from rfdual.sphere.activations import get_activation, relu_power
+from rfdual.experiments.tail_rates import greatest_product
 from rfdual.sphere.spectrum import Spectrum
 
 
@@ -20,28 +17,6 @@ def tail_curves(*, names: list[str], dims: list[int], decades: int, points: int)
         spectrum = Spectrum(name, dim)
         rows += [(name, dim, float(m), spectrum.tail(m), spectrum.trace) for m in counts]
     return pd.DataFrame(rows, columns=["activation", "dim", "m", "tail", "trace"])
-
-
-def power_constants(*, names: list[str], dims: list[int]) -> pd.DataFrame:
-    """m^((2α+1)/(d-1)) · tail(m) for powers of ReLU: its least value, and its value far out."""
-    rows = []
-    for name, dim in product(names, dims):
-        spectrum, power = Spectrum(name, dim), relu_power(get_activation(name))
-        if power is None:
-            raise ValueError(f"{name} is not a power of ReLU")
-        exponent = (2 * power + 1) / (dim - 1)
-        rows.append(
-            {
-                "activation": name,
-                "dim": dim,
-                "exponent": exponent,
-                "least": least_scaled_tail(spectrum, exponent),
-                "far": scaled_tail(spectrum, 10 ** (12 * (dim - 1)), exponent),
-                "limit": math.exp(powers.log_tail_constant(power, dim)),
-                "polynomial": powers.polynomial_tail_constant(power, dim),
-            }
-        )
-    return pd.DataFrame(rows)
 
 
 def smooth_constants(*, names: list[str], dims: list[int]) -> pd.DataFrame:

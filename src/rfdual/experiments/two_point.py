@@ -1,19 +1,21 @@
-"""The constant of the two-point lower bound under Gaussian noise."""
+"""Lower bounds under Gaussian noise. The proofs are with Proposition 4 and Theorem 20."""
 
-from functools import cache
-from math import exp, pi, sqrt
+from math import erfc, exp, pi, sqrt
 
-from scipy.optimize import brentq
-from scipy.special import ndtr
+import numpy as np
+from numpy.typing import ArrayLike
+
+from rfdual.norms import Array
 
 
-@cache
 def two_point_constant() -> float:
-    """max over t of 2 t Phi(-t): the minimax risk is at least this times I(noise / sqrt(n)).
+    """max over t of 2 t Phi(-t): the minimax risk is at least this times I(noise / sqrt(n))."""
+    t = 0.75
+    for _ in range(5):  # Newton's method on the derivative Phi(-t) - t phi(t)
+        t += (erfc(t / sqrt(2)) * sqrt(pi / 2) * exp(t * t / 2) - t) / (2 - t * t)
+    return t * erfc(t / sqrt(2))
 
-    Le Cam's method with the exact total variation of two Gaussians; the proof is in
-    docs/methods/minimax.md.
-    """
-    # The derivative of t Phi(-t) is Phi(-t) - t phi(t), which changes sign once on (0, 1).
-    t = brentq(lambda t: ndtr(-t) - t * exp(-t * t / 2) / sqrt(2 * pi), 0.0, 1.0, xtol=1e-15)
-    return float(2 * t * ndtr(-t))
+
+def damping(noise: ArrayLike, trace: ArrayLike) -> Array:
+    """min(1, noise / sqrt(trace)): the share of the spectral floor that is left under noise."""
+    return np.minimum(1.0, np.asarray(noise, float) / np.sqrt(np.asarray(trace, float)))

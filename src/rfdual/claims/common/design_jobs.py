@@ -1,6 +1,8 @@
 """Jobs on sampled points that several claims share: uniform brackets and ridge risks."""
 
-from rfdual.claims.common.jobs import points_job, spectrum_job
+from collections.abc import Callable
+
+from rfdual.claims.common.jobs import kernel_job, points_job, spectrum_job
 from rfdual.limits import bracket_bytes
 from rfdual.protocol.job import Job, matrices
 
@@ -15,27 +17,38 @@ def bracket_megabytes(n: int, dim: int) -> float:
     return bracket_bytes(n, dim) / 2**20
 
 
-def bracket_job(activation: str, dim: int, n: int, repetitions: int) -> Job:
-    """The table of ``bracket_design`` for the shared uniform sample."""
+def bracket_job(
+    kernel: str,
+    dim: int,
+    n: int,
+    repetitions: int,
+    spectrum: Callable[[str, int], Job] = spectrum_job,
+) -> Job:
+    """The table of ``bracket_design``; a kernel that is no activation's needs ``kernel_job``."""
     return Job(
         "complexity",
         "design_complexity:bracket_design",
-        {"activation": activation},
-        {"spectrum": spectrum_job(activation, dim), "sample": points_job(dim, n, repetitions)},
+        {"kernel": kernel},
+        {"spectrum": spectrum(kernel, dim), "sample": points_job(dim, n, repetitions)},
         random=True,
         seconds=repetitions * bracket_seconds(n),
         megabytes=bracket_megabytes(n, dim) + matrices(repetitions, n, dim),
     )
 
 
-def risk_job(activation: str, dim: int, n: int, repetitions: int, noises: list[float]) -> Job:
+def ridge_seconds(n: int, noises: int, probes: int) -> float:
+    """The time of ridge regression's exact risks on one design."""
+    return 2e-10 * n**3 + noises * (0.002 + 4e-11 * n**3 + probes * (4e-7 * n + 1e-9 * n**2))
+
+
+def risk_job(kernel: str, dim: int, n: int, repetitions: int, noises: list[float]) -> Job:
     """The table of ``risks_over_floor`` for the shared uniform sample."""
     return Job(
         "fit",
         "ridge_risks:risks_over_floor",
-        {"activation": activation, "noises": noises},
-        {"spectrum": spectrum_job(activation, dim), "sample": points_job(dim, n, repetitions)},
+        {"kernel": kernel, "noises": noises},
+        {"spectrum": kernel_job(kernel, dim), "sample": points_job(dim, n, repetitions)},
         random=True,
-        seconds=repetitions * (2e-10 * n**3 + len(noises) * (0.05 + 1e-7 * n**2)),
+        seconds=repetitions * ridge_seconds(n, len(noises), 32),
         megabytes=matrices(6, n, n + 256) + matrices(repetitions, n, dim),
     )

@@ -1,58 +1,80 @@
-"""The figure of Corollary 21."""
+"""The panels of Corollary 21."""
 
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
-from rfdual.claims.common.kernel_cases import LEGEND_BELOW, in_units, kernel_cases
-from rfdual.claims.common.plots import GREY, band, curve, finish, panels, select
+from rfdual.claims.common.kernel_curves import kernel_curves, kernel_name
+from rfdual.claims.common.plots import GREY, band, curve, finish, select, series_style
 
-_SIZE = "sample size $n$"
-
-
-def draw(table: pd.DataFrame) -> Figure:
-    figure, axes = panels("Corollary 21: no estimator gets below the spectral floor", 2, 2)
-    figure.set_figheight(8.4)
-    _brackets(axes[0], table, "random", "(a) Random points")
-    _brackets(axes[1], table, "greedy", "(b) Greedy points")
-    _distance_to_floor(axes[2], table)
-    _noisy(axes[3], table)
-    return figure
+SIZE = "samples $n$"
+BLACK = 6
+OFF_SPHERE = {"box": "Matérn, square", "brownian": "Brownian motion"}
 
 
-def _brackets(ax: Axes, table: pd.DataFrame, design: str, title: str) -> None:
-    for series, label, rows in kernel_cases(table, design):
-        rows = in_units(rows)
-        lower, upper = (select(rows, design, end) for end in ("attained", "upper"))
-        band(ax, lower, upper, "n", series, label)
-        curve(ax, select(rows, design, "floor"), "n", "bound", series)
-    ax.axhline(1, color=GREY, linestyle=":")
-    key = [("bound", r"floor $\Lambda(n)$"), ("trivial", "zero estimator")]
-    finish(ax, title, _SIZE, r"minimax uniform error / $\sqrt{\kappa}$", "xy", key, **LEGEND_BELOW)
+def _in_units(rows: pd.DataFrame) -> pd.DataFrame:
+    """One kernel's rows over the error of the zero estimator."""
+    unit = rows.loc[rows["quantity"] == "trivial", "mean"].iloc[0]
+    return rows.assign(**{c: rows[c] / unit for c in ("mean", "ci_low", "ci_high", "min", "max")})
 
 
-def _distance_to_floor(ax: Axes, table: pd.DataFrame) -> None:
-    for design, style in (("random", {}), ("greedy", {"linestyle": "-.", "mfc": "white"})):
-        for series, _, rows in kernel_cases(table, design):
-            curve(ax, select(rows, design, "over_floor"), "n", series=series, **style)
-    ax.axhline(1, color=GREY, linestyle="--")
-    key = [("measured", "random points"), ("other", "greedy points"), ("bound", "floor")]
-    ylabel = r"attained error / $\Lambda(n)$"
-    finish(ax, "(c) Distance to the floor", _SIZE, ylabel, "x", key, **LEGEND_BELOW)
+def _experiment(table: pd.DataFrame, name: str) -> pd.DataFrame:
+    return table[table["experiment"] == name]
 
 
-def _noisy(ax: Axes, table: pd.DataFrame) -> None:
-    noise = table["noise"].max()
-    for series, _, rows in kernel_cases(table[table["noise"] == noise], "noisy"):
-        rows = in_units(rows)
-        for quantity, role in (("risk", "measured"), ("two_point", "other"), ("bound", "bound")):
-            curve(ax, select(rows, "noisy", quantity), "n", role, series)
-    ax.axhline(1, color=GREY, linestyle=":")
-    key = [
-        ("measured", "ridge regression"),
-        ("other", "Proposition 4"),
-        ("bound", "Corollary 21"),
-        ("trivial", "zero estimator"),
+def any_kernel(ax: Axes, table: pd.DataFrame) -> None:
+    kernels = list(_experiment(table, "random").groupby("kernel"))[:3]
+    groups = [(i, f"{kernel_name(name)}, spheres", rows) for i, (name, rows) in enumerate(kernels)]
+    groups += [
+        (i, text, _experiment(table, e)) for i, (e, text) in enumerate(OFF_SPHERE.items(), 3)
     ]
-    title = rf"(d) Noise $\varsigma$ = {noise:g}"
-    finish(ax, title, _SIZE, r"uniform risk / $\sqrt{\kappa}$", "xy", key, **LEGEND_BELOW)
+    for series, label, rows in [*groups, (BLACK, "flat spectrum", _experiment(table, "flat"))]:
+        means = rows.fillna({"dim": 0}).pivot(index=["dim", "n"], columns="quantity", values="mean")
+        means = means.reindex(columns=["floor", "attained", "trivial"])
+        floor, error = (means[side] / means["trivial"] for side in ("floor", "attained"))
+        ax.plot(floor, error, linestyle="", label=label, **series_style(series))
+    ends = [ax.dataLim.x0, 1]
+    ax.plot(ends, ends, color=GREY, linestyle="--", label="error = floor", zorder=1)
+    title, ylabel = "No kernel gets below its floor", r"minimax error / $\sqrt{\kappa}$"
+    finish(ax, title, r"floor $\Lambda(n)/\sqrt{\kappa}$", ylabel, "xy")
+
+
+def designs(ax: Axes, table: pd.DataFrame) -> None:
+    dim = table["dim"].min()
+    for series, _, rows in kernel_curves(table[table["dim"] == dim], 3):
+        lower, upper = (select(rows, "greedy", end) for end in ("attained", "upper"))
+        floor = select(rows, "greedy", "floor")["mean"].to_numpy()
+        ratio = select(rows, "greedy", "over_floor")
+        name = kernel_name(lower["kernel"].iloc[0])
+        band(ax, ratio, upper.assign(mean=upper["mean"] / floor), "n", series, name)
+        curve(ax, select(rows, "random", "over_floor"), "n", "other", series)
+    ax.axhline(1, color=GREY, linestyle="--")
+    title, key = f"Greedy points, $d$ = {dim:g}", [("other", "random points")]
+    finish(ax, title, SIZE, r"minimax error / $\Lambda(n)$", "xy", key)
+
+
+def flat(ax: Axes, table: pd.DataFrame) -> None:
+    curve(ax, select(table, "flat", "attained"), "n", series=BLACK, label="worst point")
+    mean = select(table, "flat", "mean_error")
+    curve(ax, mean, "n", series=4, label="root mean square", linestyle="")
+    curve(ax, select(table, "flat", "floor"), "n", "bound", None, r"floor $\Lambda(n)$")
+    finish(ax, "A flat spectrum", SIZE, r"minimax error / $\sqrt{\kappa}$")
+
+
+def noisy(ax: Axes, table: pd.DataFrame) -> None:
+    rows = table[(table["noise"] == table.dropna(subset="dim")["noise"].max())]
+    rows = _experiment(rows, "noisy")
+    ((series, label, rows),) = kernel_curves(rows[rows["dim"] == rows["dim"].max()], 1)
+    rows = _in_units(rows)
+    curve(ax, select(rows, "noisy", "hard_target"), "n", series=series, label="ridge regression")
+    curve(ax, select(rows, "noisy", "two_point"), "n", "other", series, "Proposition 4")
+    curve(ax, select(rows, "noisy", "bound"), "n", "bound", series, "Corollary 21")
+    title = rf"{label}, $\varsigma$ = {rows['noise'].max():g}"
+    finish(ax, title, SIZE, r"risk / $\sqrt{\kappa}$", "xy")
+
+
+def flat_noisy(ax: Axes, table: pd.DataFrame) -> None:
+    ratios = select(table, "flat_noisy", "over_damped")
+    for series, (noise, rows) in enumerate(ratios.groupby("noise"), 3):
+        curve(ax, rows, "n", series=series, label=rf"$\varsigma/\sqrt{{\kappa}}$ = {noise:g}")
+    ax.axhline(1, color=GREY, linestyle="--")
+    finish(ax, "A flat spectrum under noise", SIZE, r"$I_\rho$ / damped floor", "y")

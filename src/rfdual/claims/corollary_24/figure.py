@@ -1,90 +1,72 @@
-"""The figure of Corollary 24."""
+"""The panels of Corollary 24."""
 
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
-from rfdual.claims.common.plots import GREY, band, curve, finish, panels, select
+from rfdual.claims.common.kernel_curves import kernel_curves, kernel_name
+from rfdual.claims.common.plots import band, curve, finish, select
 
-NAMES = {"step": "step", "relu": "ReLU", "relu2": "ReLU$^2$", "relu3": "ReLU$^3$"}
-RELATIVE = r"uniform error$/\sqrt{\kappa}$"
-TRIVIAL = ("trivial", "trivial bound")
-
-
-def _kernels(rows: pd.DataFrame) -> list[tuple[int, dict[str, object], str]]:
-    """The series number, the parameters and the label of each activation and dimension."""
-    pairs = rows[["activation", "dim"]].drop_duplicates().itertuples(index=False)
-    return [
-        (series, {"activation": name, "dim": dim}, f"{NAMES[name]}, $d$ = {dim:g}")
-        for series, (name, dim) in enumerate(pairs)
-    ]
+SIZE = "samples $n$"
+BOUND = [("bound", "the corollary's bound")]
+BLACK = 6
 
 
-def _trivial(ax: Axes) -> None:
-    ax.axhline(1, color=GREY, linestyle=":")
+def _of_first_kernel(table: pd.DataFrame, experiment: str) -> tuple[str, pd.DataFrame]:
+    rows = table[table["experiment"] == experiment]
+    first = rows["kernel"].iloc[0]
+    return kernel_name(first), rows[rows["kernel"] == first]
 
 
-def _tails(ax: Axes, table: pd.DataFrame) -> None:
-    tails = select(table, "curves", "tail")
-    for series, kernel, _ in _kernels(tails):
-        rows = select(table, "curves", "tail", **kernel)
-        curve(ax, rows, "m", series=series, label=f"$d$ = {kernel['dim']:g}", markevery=4)
-        curve(ax, select(table, "curves", "law", **kernel), "m", "bound", series)
-    _trivial(ax)
-    key = [("bound", "eq. 36"), ("trivial", "trivial")]
-    title = f"(a) The exact tail ({NAMES[tails['activation'].iloc[0]]})"
-    finish(ax, title, "$m$", r"tail$(m)/\kappa$", "xy", key, loc="lower right")
-    ax.set(xlim=(1, tails["m"].max()), ylim=(max(tails["mean"].min() / 3, 1e-20), 5))
+def _dimensions(
+    table: pd.DataFrame, rows: pd.DataFrame, most: int
+) -> list[tuple[int, str, pd.DataFrame]]:
+    """One kernel's curves; a dimension keeps its colour from panel to panel."""
+    dims = sorted(table.loc[table["experiment"].isin(["noiseless", "curves"]), "dim"].unique())
+    parts = [(part["dim"].max(), part) for *_, part in kernel_curves(rows, most)]
+    return [(dims.index(dim) % BLACK, f"$d$ = {dim:g}", part) for dim, part in parts]
 
 
-def _constants(ax: Axes, table: pd.DataFrame) -> None:
-    for series, name in enumerate(select(table, "constants", "best")["activation"].unique()):
-        best, bound = (select(table, "constants", q, activation=name) for q in ("best", "bound"))
-        curve(ax, best, "dim", series=series, label=NAMES[name])
-        curve(ax, bound, "dim", "bound", series)
-    key = [("bound", r"$c_\alpha\, d^{-2\alpha-1/2}$")]
-    title = "(b) Its constant is polynomial in $1/d$"
-    finish(ax, title, "dimension $d$", "best constant $C$", "xy", key, loc="lower left")
-
-
-def _finish_errors(ax: Axes, table: pd.DataFrame, title: str, ylabel: str, other: str) -> None:
-    """Leave the lowest part of the panel to the legend."""
-    _trivial(ax)
-    key = [("other", other), ("bound", "the corollary's bound"), TRIVIAL]
-    finish(ax, title, "samples $n$", ylabel, "xy", key, loc="lower left", ncols=2)
-    sizes = table["n"].dropna().unique()
-    ax.set_xticks(sizes, [f"{n:g}" for n in sizes])
-    ax.set_xticks([], minor=True)
-    low, high = ax.get_ylim()
-    ax.set_ylim(low * (low / high) ** 0.3, high)
-
-
-def _noiseless(ax: Axes, table: pd.DataFrame) -> None:
-    for series, kernel, label in _kernels(select(table, "noiseless", "attained")):
-        attained, upper, floor, bound = (
-            select(table, "noiseless", q, **kernel) for q in ("attained", "upper", "floor", "bound")
-        )
+def errors(ax: Axes, table: pd.DataFrame) -> None:
+    name, sampled = _of_first_kernel(table, "noiseless")
+    cases = [(*case, "noiseless") for case in _dimensions(table, sampled, 3)]
+    circle = table[(table["experiment"] == "circle") & table["kernel"].isin(sampled["kernel"])]
+    if len(circle):
+        cases.insert(0, (BLACK, "circle", circle, "circle"))
+    for series, label, rows, group in cases:
+        attained, upper, bound = (select(rows, group, q) for q in ("attained", "upper", "bound"))
         band(ax, attained, upper, "n", series, label)
-        curve(ax, floor, "n", "other", series)
         curve(ax, bound, "n", "bound", series)
-    _finish_errors(ax, table, "(c) Part 1: no noise", "minimax " + RELATIVE, r"floor $\Lambda(n)$")
+    title = f"{name}: the higher the dimension, the slower the error falls"
+    finish(ax, title, SIZE, r"minimax error / $\sqrt{\kappa}$", "xy", BOUND)
 
 
-def _noisy(ax: Axes, table: pd.DataFrame) -> None:
+def tails(ax: Axes, table: pd.DataFrame) -> None:
+    name, curves = _of_first_kernel(table, "curves")
+    for series, label, rows in _dimensions(table, curves[curves["mean"] > 1e-20], 4):
+        curve(ax, select(rows, "curves", "tail"), "m", series=series, label=label, marker="")
+        curve(ax, select(rows, "curves", "law"), "m", "bound", series)
+    finish(ax, f"The exact tail, {name}", "rank $m$", r"tail$(m)/\kappa$", "xy")
+
+
+def constants(ax: Axes, table: pd.DataFrame) -> None:
+    for series, (name, rows) in enumerate(select(table, "constants", "best").groupby("kernel")):
+        curve(ax, rows, "dim", series=series, label=kernel_name(name))
+        curve(ax, select(table, "constants", "proved", kernel=name), "dim", "bound", series)
+    title, key = "A constant polynomial in $1/d$", [("bound", "proved")]
+    finish(ax, title, "dimension $d$", "best constant", "xy", key)
+
+
+def noisy(ax: Axes, table: pd.DataFrame) -> None:
     noise = table["noise"].max()
-    for series, kernel, label in _kernels(select(table, "noisy", "risk")):
-        risk, two_point, bound = (
-            select(table, "noisy", q, noise=noise, **kernel) for q in ("risk", "two_point", "bound")
-        )
-        curve(ax, risk, "n", series=series, label=label)
-        curve(ax, two_point, "n", "other", series)
-        curve(ax, bound, "n", "bound", series)
-    title = rf"(d) Part 2: ridge regression, noise $\varsigma$ = {noise:g}"
-    _finish_errors(ax, table, title, "mean " + RELATIVE, "two-point bound")
+    _, sampled = _of_first_kernel(table[table["noise"] == noise], "noisy")
+    for series, label, rows in _dimensions(table, sampled, 3):
+        curve(ax, select(rows, "noisy", "hard_target"), "n", series=series, label=label)
+        curve(ax, select(rows, "noisy", "bound"), "n", "bound", series)
+    finish(ax, rf"Ridge regression, $\varsigma$ = {noise:g}", SIZE, r"risk / $\sqrt{\kappa}$", "xy")
 
 
-def draw(table: pd.DataFrame) -> Figure:
-    figure, axes = panels("Corollary 24: ReLU kernels suffer the curse of dimension", 2, 2)
-    for panel, ax in zip((_tails, _constants, _noiseless, _noisy), axes, strict=True):
-        panel(ax, table)
-    return figure
+def noisy_rate(ax: Axes, table: pd.DataFrame) -> None:
+    name, rows = _of_first_kernel(table, "circle_noisy")
+    curve(ax, select(rows, "circle_noisy", "two_point"), "n", series=BLACK, label="Proposition 4")
+    curve(ax, select(rows, "circle_noisy", "bound"), "n", "bound", BLACK, "Corollary 24")
+    finish(ax, f"Noise on the circle, {name}", SIZE, r"lower bound / $\sqrt{\kappa}$", "xy")

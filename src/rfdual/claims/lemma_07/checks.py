@@ -3,8 +3,9 @@
 import pandas as pd
 
 from rfdual.claims.common.comparisons import Ends, at_most, equal
+from rfdual.claims.common.sharpness import by_ratio
 from rfdual.claims.common.tables import Results, summarise, tidy
-from rfdual.protocol.check import Check
+from rfdual.protocol.check import Check, Sharpness
 
 ROUNDING = 1e-9
 CASE = ["family", "dim", "n"]
@@ -12,23 +13,23 @@ CASE = ["family", "dim", "n"]
 
 def _parts(results: Results) -> list[pd.DataFrame]:
     rows = results["finite"]
-    return [rows[rows["part"] == part] for part in ("spectrum", "norm", "support", "two_points")]
+    return [rows[rows["part"] == part] for part in ("spectrum", "norm", "support", "completion")]
 
 
 def tabulate(results: Results) -> pd.DataFrame:
-    spectrum, norm, support, two_points = _parts(results)
+    spectrum, norm, support, completion = _parts(results)
     norm = norm.assign(ratio=norm["upper"] / norm["rkhs"])
     return tidy(
         spectrum=summarise(spectrum, [*CASE, "rank"], ["primal", "dual"]),
         norm=summarise(norm, CASE, ["ratio"]),
         support=summarise(support, [*CASE, "share"], ["error"]),
-        two_points=summarise(two_points.head(1), ["share"], ["error"]),
-        sphere=summarise(results["sphere"], ["activation", "dim", "degree"], ["error", "left_out"]),
+        completion=summarise(completion, CASE, ["error", "completed_error", "spectrum_error"]),
+        sphere=summarise(results["sphere"], ["kernel", "dim", "degree"], ["error", "left_out"]),
     )
 
 
 def check(results: Results) -> list[Check]:
-    spectrum, norm, support, two_points = _parts(results)
+    spectrum, norm, support, completion = _parts(results)
     sphere = results["sphere"]
     return [
         at_most(
@@ -62,9 +63,22 @@ def check(results: Results) -> list[Check]:
         ),
         at_most(
             "any_measure",
-            "The features give back the identity kernel on two points under a point mass.",
-            two_points["error"],
+            "The proof's features give back the identity kernel on two points under a point mass.",
+            completion.loc[completion["family"] == "two_points", "error"],
             ROUNDING,
             expected="violated",
         ),
+        at_most(
+            "features_exist",
+            "Without full support, further atoms give back the kernel and keep the spectrum: in "
+            "that example, and for a Laplace kernel with half of its inputs in the support.",
+            completion[["completed_error", "spectrum_error"]].max(axis=1),
+            ROUNDING,
+        ),
     ]
+
+
+def sharpness(results: Results) -> Sharpness:
+    support = _parts(results)[2]
+    worst = support.loc[support["share"] == 1, "error"].max()
+    return by_ratio(1.0, 1 + worst, "an identity, at the worst entry of every kernel")

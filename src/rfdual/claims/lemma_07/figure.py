@@ -1,54 +1,41 @@
-"""The figure of Lemmas 7 and 35."""
+"""The panels of Lemmas 7 and 35."""
 
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
-from rfdual.claims.common.plots import GREY, curve, finish, panels, select
+from rfdual.claims.common.kernel_curves import kernel_curves, kernel_name
+from rfdual.claims.common.plots import curve, finish, select
 
-FAMILIES = {"laplace": "Laplace", "neurons": "ReLU neurons", "quadratic": "quadratic, low rank"}
+FAMILIES = {"laplace": "Laplace", "neurons": "ReLU neurons", "quadratic": "quadratic"}
 ROUNDING = 1e-13  # smaller values are noise, and have no place on a logarithmic axis
 
 
-def _spectra(ax: Axes, table: pd.DataFrame, case: str) -> None:
-    table = table[table["min"] > ROUNDING]
+def _smallest_case(table: pd.DataFrame) -> pd.DataFrame:
+    return table[(table["dim"] == table["dim"].min()) & (table["n"] == table["n"].min())]
+
+
+def spectra(ax: Axes, table: pd.DataFrame) -> None:
+    rows = _smallest_case(table[table["min"] > ROUNDING])
     for series, (family, name) in enumerate(FAMILIES.items()):
-        dual, primal = (select(table, "spectrum", q, family=family) for q in ("dual", "primal"))
+        dual, primal = (select(rows, "spectrum", q, family=family) for q in ("dual", "primal"))
         curve(ax, dual, "rank", series=series, label=name, linestyle="")
         curve(ax, primal, "rank", "bound", series)
-    key = [("bound", "kernel (markers: dual kernel)")]
-    title = f"(a) Primal and dual spectra, {case}"
-    finish(ax, title, "index $j$", r"eigenvalue $\lambda_j/S$", "xy", key, loc="lower left")
+    title = "The dual kernel (markers) has the kernel's spectrum (lines)"
+    finish(ax, title, "index $j$", r"eigenvalue $\lambda_j/\kappa$", "xy")
 
 
-def _support(ax: Axes, table: pd.DataFrame, case: str) -> None:
+def support(ax: Axes, table: pd.DataFrame) -> None:
     for series, (family, name) in enumerate(FAMILIES.items()):
-        curve(
-            ax, select(table, "support", "error", family=family), "share", "measured", series, name
-        )
-    ax.axhline(1, color=GREY, linestyle=":", label="trivial bound")
-    xlabel, ylabel = "share of the inputs in the support", "largest error / largest entry"
-    finish(ax, f"(b) The rebuilt kernel, {case}", xlabel, ylabel, "y", loc=(0.35, 0.4))
+        rows = select(_smallest_case(table), "support", "error", family=family)
+        curve(ax, rows, "share", series=series, label=name)
+    finish(ax, "Full support is needed", "share of inputs in the support", "relative error", "y")
 
 
-def _sphere(ax: Axes, table: pd.DataFrame) -> None:
-    rows = table[table["experiment"] == "sphere"]
-    for series, (activation, part) in enumerate(
-        rows[rows["mean"] > ROUNDING].groupby("activation")
-    ):
-        error = select(part, "sphere", "error")
-        curve(ax, error, "degree", "measured", series, str(activation), linestyle="")
-        curve(ax, select(part, "sphere", "left_out"), "degree", "bound", series)
-    ax.axhline(1, color=GREY, linestyle=":", label="trivial bound")
-    title, key = f"(c) The sphere, $d$ = {rows['dim'].min():g}", [("bound", "weight left out")]
-    finish(ax, title, "highest degree kept", "largest error / $S$", "xy", key, loc="lower left")
-
-
-def draw(table: pd.DataFrame) -> Figure:
-    figure, axes = panels("Lemmas 7 and 35: every RKHS is a random feature space", 1, 3)
-    dim, n = table["dim"].min(), table["n"].min()
-    finite = table[(table["dim"] == dim) & (table["n"] == n)]
-    _spectra(axes[0], finite, f"$d$ = {dim:g}, {n:g} inputs")
-    _support(axes[1], finite, f"$d$ = {dim:g}, {n:g} inputs")
-    _sphere(axes[2], table)
-    return figure
+def sphere(ax: Axes, table: pd.DataFrame) -> None:
+    resolved = table[(table["experiment"] == "sphere") & (table["mean"] > ROUNDING)]
+    for series, _, rows in kernel_curves(resolved, 5):
+        errors, name = select(rows, "sphere", "error"), kernel_name(rows["kernel"].iloc[0])
+        curve(ax, errors, "degree", series=series, label=name, linestyle="")
+        curve(ax, select(rows, "sphere", "left_out"), "degree", "bound", series)
+    title = f"The sphere, $d$ = {table['dim'].min():g}"
+    finish(ax, title, "highest degree kept", "relative error", "xy")

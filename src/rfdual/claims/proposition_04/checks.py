@@ -1,64 +1,122 @@
 """The table and the checks of Proposition 4."""
 
+import numpy as np
 import pandas as pd
 
-from rfdual.claims.common.comparisons import FALSE_ALARM, Ends, at_least, at_most
+from rfdual.claims.common.comparisons import FALSE_ALARM, Ends, at_least, equal, overlap
+from rfdual.claims.common.ridge_check import ridge_is_optimal
+from rfdual.claims.common.sharpness import by_ratio
 from rfdual.claims.common.tables import Results, summarise, tidy
 from rfdual.experiments.two_point import two_point_constant
-from rfdual.protocol.check import Check
+from rfdual.protocol.check import Check, Sharpness
 
-CASE = ["activation", "dim", "n", "noise"]
+CASE = ["kernel", "dim", "n", "noise"]
+PAPER_CONSTANT = 1 / 6  # the last line of Appendix A.2
 
 
 def _with_bound(rows: pd.DataFrame) -> pd.DataFrame:
-    return rows.assign(bound=two_point_constant() * rows["upper"], trivial=1.0)
+    return rows.assign(bound=two_point_constant() * rows["upper"])
+
+
+def _ridge(results: Results) -> pd.DataFrame:
+    """Each design's risks in units in which the trace is 1, beside the spectrum's quantities."""
+    rows = results["ridge"]
+    return rows.assign(
+        hard_target=rows["hard_target"] / rows["trivial"],
+        worst_target=rows["worst_target"] / rows["trivial"],
+        variance=rows["variance"] / rows["trivial"] ** 2,
+    )
 
 
 def tabulate(results: Results) -> pd.DataFrame:
-    shared = ["lower", "upper", "bound", "trivial"]
-    constants = _with_bound(results["constants"])
+    shared, constants = ["lower", "upper", "bound"], _with_bound(results["constants"])
+    variances = ["least_variance", "most_variance"]
     return tidy(
         constants=summarise(constants, ["deviation"], ["risk_lower", "risk_upper", *shared]),
-        complexity=summarise(_with_bound(results["complexity"]), CASE, shared),
-        ridge=summarise(results["ridge"], CASE, ["hard_target", "worst_target"]),
+        complexity=summarise(_with_bound(results["complexity"]), CASE, shared + variances),
+        ridge=summarise(_ridge(results), CASE, ["hard_target", "worst_target", "variance"]),
     )
 
 
-def check(results: Results) -> list[Check]:
-    c, constants = two_point_constant(), results["constants"]
-    risk = Ends(constants["risk_lower"], constants["risk_upper"])
-    unit = constants[constants["deviation"] == 1]
-    hard, worst = (
-        summarise(results["ridge"], CASE, [end], 1 - FALSE_ALARM).merge(
-            results["complexity"], on=CASE
-        )
-        for end in ("hard_target", "worst_target")
-    )
+def _constant_checks(rows: pd.DataFrame) -> list[Check]:
+    c, unit = two_point_constant(), rows[rows["deviation"] == 1]
     return [
         at_least(
             "minimax_bound",
-            r"The exact minimax risk of the constant functions is at least $c\,I$.",
-            risk,
-            Ends(c * constants["lower"], c * constants["upper"]),
+            r"The minimax risk of the constant functions is at least $c\,I_\rho$, with our "
+            r"$c$, which is above the paper's 1/6.",
+            Ends(rows["risk_lower"], rows["risk_upper"]),
+            Ends(c * rows["lower"], c * rows["upper"]),
         ),
-        at_most(
+        equal(
             "minimax_is_exact",
-            r"At $n = \varsigma = 1$, a prior and an estimator bracket that risk to 1%.",
-            unit["risk_upper"] / unit["risk_lower"],
-            1.01,
+            r"At $n = \varsigma = 1$, a prior and an estimator give the same risk to 1%.",
+            unit["risk_lower"],
+            unit["risk_upper"],
+            rtol=0.01,
+        ),
+        equal(
+            "complexity_is_exact",
+            r"The constant functions have $I_\rho(\epsilon) = \min(1, \epsilon)$.",
+            Ends(rows["lower"], rows["upper"]),
+            np.minimum(1, rows["deviation"]),
+            rtol=1e-5,
+        ),
+        equal(
+            "two_point_constant",
+            r"At $n = \varsigma = 1$, the hardest prior on two constants has Bayes risk $c$.",
+            unit["best_pair"],
+            c,
+            rtol=1e-3,  # the pairs come from a grid
         ),
         at_least(
             "constant_one",
-            r"At $n = \varsigma = 1$, that risk is at least $I$.",
+            r"At $n = \varsigma = 1$, the minimax risk is at least $I_\rho$ itself.",
             Ends(unit["risk_lower"], unit["risk_upper"]),
             Ends(unit["lower"], unit["upper"]),
             expected="violated",
         ),
+    ]
+
+
+def _kernel_checks(results: Results) -> list[Check]:
+    c, spectral = two_point_constant(), results["complexity"]
+    hard, worst, variance = (
+        summarise(_ridge(results), CASE, [quantity], 1 - FALSE_ALARM).merge(spectral, on=CASE)
+        for quantity in ("hard_target", "worst_target", "variance")
+    )
+    return [
         at_least(
             "ridge_bound",
-            r"The worst-case risk of kernel ridge regression is at least $c\,I$ at every size and "
-            r"noise level.",
+            r"The worst-case risk of kernel ridge regression is at least $c\,I_\rho$ at every size "
+            r"and noise level.",
             Ends(hard["ci_low"], worst["ci_high"]),
             Ends(c * hard["lower"], c * hard["upper"]),
         ),
+        ridge_is_optimal(results["ridge"]),
+        overlap(
+            "variance_follows_spectrum",
+            r"The mean posterior variance lies between $V(\varsigma^2/n)$ and "
+            r"$V((\varsigma^2 + \kappa)/n)$, which close on it as the noise grows.",
+            Ends(variance["ci_low"], variance["ci_high"]),
+            Ends(variance["least_variance"], variance["most_variance"]),
+            rtol=1e-6,
+        ),
+        overlap(
+            "complexity_follows_spectrum",
+            r"$V(\epsilon^2) \le I_\rho(\epsilon)^2 \le \min(\kappa, 2V(\epsilon^2))$.",
+            Ends(spectral["lower"] ** 2, spectral["upper"] ** 2),
+            Ends(spectral["least_variance"], np.minimum(1, 2 * spectral["least_upper"])),
+            rtol=1e-6,
+        ),
     ]
+
+
+def check(results: Results) -> list[Check]:
+    return _constant_checks(results["constants"]) + _kernel_checks(results)
+
+
+def sharpness(results: Results) -> Sharpness:
+    rows = results["constants"]
+    basis = "the constant functions, against the constant 1/6 of the paper's proof"
+    return by_ratio(PAPER_CONSTANT * rows["lower"], rows["risk_upper"], basis)

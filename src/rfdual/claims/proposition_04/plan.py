@@ -4,10 +4,21 @@ from typing import Annotated
 
 from pydantic import Field
 
-from rfdual.claims.common.jobs import points_job, spectrum_job
+from rfdual.claims.common.design_jobs import ridge_seconds
+from rfdual.claims.common.jobs import kernel_job, points_job
 from rfdual.protocol.claim import Claim, Correction, Jobs
 from rfdual.protocol.job import Job, matrices
-from rfdual.protocol.settings import ActivationName, Dim, Finite, Grid, Integer, Settings, Size
+from rfdual.protocol.settings import (
+    ActivationName,
+    Dim,
+    Finite,
+    Grid,
+    Integer,
+    KernelName,
+    OptionalGrid,
+    Settings,
+    Size,
+)
 
 
 class Proposition04Settings(Settings):
@@ -15,6 +26,7 @@ class Proposition04Settings(Settings):
         description="Values of noise / sqrt(n) for the constant functions; 1 is always added"
     )
     activations: Grid[ActivationName] = Field(description="Activations whose RKHS is estimated")
+    kernels: OptionalGrid[KernelName] = Field([], description="Further kernels on the sphere")
     dims: Grid[Dim] = Field(description="Ambient dimensions")
     sizes: Grid[Size] = Field(description="Numbers n of points; the designs are nested")
     noises: Grid[Annotated[Finite, Field(ge=1e-4, le=1e4)]] = Field(
@@ -26,11 +38,17 @@ class Proposition04Settings(Settings):
     )
 
 
-def _sphere_jobs(settings: Proposition04Settings, activation: str, dim: int) -> tuple[Job, Job]:
-    params = {"activation": activation, "sizes": settings.sizes, "noises": settings.noises}
-    inputs, n = {"spectrum": spectrum_job(activation, dim)}, max(settings.sizes)
-    fits = settings.probes * len(settings.noises)
-    work = sum(4e-5 * fits + 1e-9 * fits * m**2 + 3e-10 * m**3 for m in settings.sizes)
+def _sphere_jobs(settings: Proposition04Settings, kernel: str, dim: int) -> tuple[Job, Job]:
+    params = {"kernel": kernel, "sizes": settings.sizes, "noises": settings.noises}
+    inputs, n = {"spectrum": kernel_job(kernel, dim)}, max(settings.sizes)
+    work = sum(ridge_seconds(m, len(settings.noises), settings.probes) for m in settings.sizes)
+    complexity = Job(
+        "complexity",
+        ".claims.proposition_04.experiments:noisy_complexities",
+        params,
+        inputs,
+        seconds=0.005 * len(settings.sizes) * len(settings.noises),
+    )
     ridge = Job(
         "fit",
         "ridge_risks:risks_by_size",
@@ -40,21 +58,20 @@ def _sphere_jobs(settings: Proposition04Settings, activation: str, dim: int) -> 
         seconds=settings.repetitions * work,
         megabytes=matrices(8, n, n + settings.probes) + matrices(settings.repetitions, n, dim),
     )
-    return Job(
-        "complexity", ".claims.proposition_04.noisy_risks:noisy_complexities", params, inputs
-    ), ridge
+    return complexity, ridge
 
 
 def jobs(settings: Proposition04Settings) -> Jobs:
     deviations = sorted({1.0, *settings.deviations})
     constants = Job(
         "complexity",
-        ".claims.proposition_04.noisy_risks:constant_functions",
+        ".claims.proposition_04.experiments:constant_functions",
         {"deviations": deviations},
-        seconds=0.2 * len(deviations),
+        seconds=0.3 * len(deviations),
         megabytes=80,
     )
-    pairs = [_sphere_jobs(settings, a, dim) for a in settings.activations for dim in settings.dims]
+    kernels = sorted({*settings.activations, *settings.kernels})
+    pairs = [_sphere_jobs(settings, kernel, dim) for kernel in kernels for dim in settings.dims]
     complexities, ridges = zip(*pairs, strict=True)
     return {"constants": [constants], "complexity": complexities, "ridge": ridges}
 
@@ -62,25 +79,59 @@ def jobs(settings: Proposition04Settings) -> Jobs:
 CLAIM = Claim(
     id="proposition_04",
     title="The I-complexity bounds the minimax risk under noise",
-    statement=r"From $n$ random values with Gaussian noise $\varsigma$, no estimator has a "
-    r"worst-case risk below $c\,I_\rho(\varsigma/\sqrt{n})$, where $c = \max_t 2t\Phi(-t)$.",
-    caption="(a) The exact minimax risk of the constant functions lies between c I and I. (b) Its "
-    "ratio to I, and that of ridge regression on a hard target, against c, 1/6 and 1. "
-    "(c, d) The worst-case risk of ridge regression at a point, bracketed by a fixed hard target "
-    "and the worst target for each design, against the bound c I. Bars are 95% intervals over "
-    "the designs.",
+    statement=r"Take any function ball and error norm, and $n$ inputs drawn from $\rho$ whose "
+    r"values carry Gaussian noise of deviation $\varsigma$. Every estimator has a worst-case mean "
+    r"error $\gtrsim I_\rho(\varsigma/\sqrt{n})$; the proof gives the constant 1/6.",
+    ours=r"The constant can be raised to $c = \max_t 2t\Phi(-t) \approx 0.34$. For a kernel on the "
+    r"sphere the bound has a converse at each point: ridge regression errs by at most "
+    r"$\sqrt{1 + \kappa/\varsigma^2}\,I_\rho(\varsigma/\sqrt{n})$.",
+    finding="The bound has the right size: the exact minimax risk of the simplest class, and the "
+    "risk of ridge regression, stay within a small constant factor of it.",
+    main_check="minimax_bound",
+    caption="Risks under Gaussian noise against the population I-complexity. Colours mean the same "
+    "in every panel, and bars are 95% intervals over the designs.",
+    panels={
+        "ratios": r"The exact minimax risk of the constant functions, and the risk of ridge "
+        r"regression on one hard target at every size and noise, over $I_\rho(\varsigma/\sqrt{n})$."
+        r" The dip of the black curve limits the constant that any proof can reach.",
+        "ridge": "The worst-case risk of ridge regression at a point lies in the band between a "
+        "fixed hard target (markers) and the worst target for each design.",
+        "variance": r"The mean posterior variance (markers), which is the worst mean squared error "
+        r"of ridge regression, between two values of $V(\mu) = \sum_j \lambda_j \mu/(\lambda_j + "
+        r"\mu)$.",
+    },
+    columns={
+        "constants": "the constant functions of size at most 1",
+        "complexity": "what the spectrum of a kernel on the sphere gives, with the trace as unit",
+        "ridge": "ridge regression at a point, from random designs, with the trace as unit",
+        "deviation": r"the noise level $\varsigma/\sqrt{n}$",
+        "kernel": "the kernel, or the activation that gives it",
+        "dim": "the ambient dimension $d$",
+        "n": "the number of samples",
+        "noise": r"the noise $\varsigma/\sqrt{\kappa}$",
+        "risk_lower": "the Bayes risk of a prior: a lower end of the minimax risk",
+        "risk_upper": "the worst risk of an estimator: an upper end of the minimax risk",
+        "lower": r"the lower end of $I_\rho(\varsigma/\sqrt{n})$",
+        "upper": r"the upper end of $I_\rho(\varsigma/\sqrt{n})$",
+        "bound": r"the proposition's bound with our constant, $c\,I_\rho(\varsigma/\sqrt{n})$",
+        "hard_target": "the mean absolute error on a target that is fixed before the design",
+        "worst_target": "the mean absolute error on the worst target for the design",
+        "variance": "the posterior variance, the least worst mean squared error of a linear rule",
+        "least_variance": r"$V(\varsigma^2/n)$, a lower bound on the mean posterior variance",
+        "most_variance": r"$V((\varsigma^2 + \kappa)/n)$, an upper bound on it",
+    },
     settings=Proposition04Settings,
     jobs=jobs,
     corrections=(
         Correction(
             where="Proposition 4",
-            printed=r"The minimax risk is at least $I_\rho(\varsigma/\sqrt{n})$.",
-            corrected=r"It is at least $c\,I_\rho(\varsigma/\sqrt{n})$. The paper's proof gives "
-            r"$c = 1/6$, and the exact total variation gives $c = \max_t 2t\Phi(-t)$.",
-            evidence=r"The constants $|\theta| \le 1$ with $n = \varsigma = 1$ have $I = 1$, so "
-            r"the constant must be at most their minimax risk. Our copy of v1 may have lost the "
-            r"sign for an unstated constant here.",
+            printed=r"The minimax risk is $\ge I_\rho(\varsigma/\sqrt{n})$, with no constant.",
+            corrected=r"It is $\gtrsim I_\rho(\varsigma/\sqrt{n})$.",
+            evidence=r"The proof in Appendix A.2 ends with the factor 1/6, and our copy was made "
+            r"by character recognition, which confuses the two signs. Some constant is needed: the "
+            r"constant functions with $n = \varsigma = 1$ have $I_\rho = 1$ and a smaller risk.",
             check="constant_one",
+            kind="transcription",
         ),
     ),
 )

@@ -3,10 +3,20 @@
 import numpy as np
 import pandas as pd
 
-from rfdual.claims.common.comparisons import FALSE_ALARM, Ends, at_least, at_most, equal
+from rfdual.claims.common.comparisons import (
+    FALSE_ALARM,
+    Ends,
+    at_least,
+    at_most,
+    control,
+    equal,
+    overlap,
+)
+from rfdual.claims.common.ridge_check import ridge_is_optimal
+from rfdual.claims.common.sharpness import by_ratio
 from rfdual.claims.common.tables import Results, half_width, summarise, tidy
-from rfdual.experiments.two_point import two_point_constant
-from rfdual.protocol.check import Check
+from rfdual.experiments.two_point import damping, two_point_constant
+from rfdual.protocol.check import Check, Sharpness
 
 MODEL = ["dim", "repetition"]
 FLOORS = ["floor_lower", "floor_upper", "floor_uniform", "floor_rho", "trivial"]
@@ -14,97 +24,152 @@ BASES = ["given_eigenfunctions", "hardest_eigenfunctions", "best_neurons"]
 SOLVER = 1e-6  # of the trivial bound: how well the semidefinite programs are solved
 
 
-def _joined(results: Results) -> tuple[pd.DataFrame, pd.DataFrame]:
-    floors = results["floors"][[*MODEL, "n", *FLOORS]]
-    designs, noisy = (results[g].merge(floors, on=[*MODEL, "n"]) for g in ("designs", "noisy"))
-    share = np.minimum(noisy["noise"], 1.0)
-    return designs, noisy.assign(
-        share=share, bound=two_point_constant() * share * noisy["floor_upper"]
-    )
+def _with_floors(results: Results, group: str) -> pd.DataFrame:
+    return results[group].merge(results["floors"][[*MODEL, "n", *FLOORS]], on=[*MODEL, "n"])
 
 
-def _floor(rows: pd.DataFrame, factor: pd.Series | float = 1.0) -> Ends:
-    return Ends(factor * rows["floor_lower"], factor * rows["floor_upper"])
+def _designs(results: Results) -> pd.DataFrame:
+    """The best designs of the lopsided models, then of the orthogonal ones."""
+    rows = pd.concat([_with_floors(results, "designs"), results["orthogonal"]], ignore_index=True)
+    return rows.assign(over_floor=rows["best_lower"] / rows["floor_upper"])
+
+
+def _ends(rows: pd.DataFrame, name: str, factor: object = 1.0) -> Ends:
+    return Ends(rows[f"{name}_lower"] * factor, rows[f"{name}_upper"] * factor)
 
 
 def tabulate(results: Results) -> pd.DataFrame:
-    designs, noisy = _joined(results)
+    designs, noisy = _designs(results), _with_floors(results, "noisy")
     noisy["ridge"] = noisy[["ridge", "trivial"]].min(axis=1)  # the estimate 0 may do better
+    noisy["bound"] = two_point_constant() * damping(noisy["noise"], 1) * noisy["floor_upper"]
+    errors = ["best_lower", "best_upper", "over_floor", "random", *FLOORS]
     risks = ["two_point", "ridge", "lower", "upper", "bound", "trivial"]
     barron = [*BASES, "floor_lower", "floor_upper", "barron_trivial"]
     hilbert = ["hilbert", "root_nth", "root_next", "hilbert_trivial"]
     return tidy(
-        exact=summarise(designs, ["dim", "n"], ["best_lower", "best_upper", "random", *FLOORS]),
+        exact=summarise(designs.dropna(subset="dim"), ["dim", "n"], errors),
+        orthogonal=summarise(designs.dropna(subset="model"), ["model", "n"], [*errors, "lower"]),
         noisy=summarise(noisy, ["dim", "n", "noise"], risks),
         bases=summarise(results["bases"], ["dim", "n"], barron + hilbert),
     )
 
 
-def check(results: Results) -> list[Check]:
-    (designs, noisy), bases = _joined(results), results["bases"]
-    below, above = (
-        half_width(noisy[f"{end}_spread"], noisy["draws"], 1 - FALSE_ALARM)
-        for end in ("two_point", "ridge")
-    )
-    gains = designs.assign(gain=designs["floor_lower"] / designs["floor_uniform"])
+def _part_1(results: Results) -> list[Check]:
+    designs, orthogonal = _designs(results), results["orthogonal"]
+    spiked = orthogonal[orthogonal["model"] == "spiked"]
+
+    def is_the_floor(name: str, description: str, rows: pd.DataFrame, value: str) -> Check:
+        floor, slack = _ends(rows, "floor"), SOLVER * rows["trivial"]
+        return equal(name, description, rows[value], floor, rtol=1e-4, atol=slack)
+
     return [
         at_least(
             "exact_values",
             r"Part 1: the best of all designs has a minimax error of at least $\tilde\Lambda(n)$.",
-            Ends(designs["best_lower"], designs["best_upper"]),
-            _floor(designs),
+            _ends(designs, "best"),
+            _ends(designs, "floor"),
             atol=SOLVER * designs["trivial"],
+        ),
+        is_the_floor(
+            "floor_is_exact",
+            r"For orthogonal inputs, $\tilde\Lambda(n)$ equals its closed form.",
+            orthogonal,
+            "closed_form",
         ),
         equal(
+            "best_error_is_exact",
+            "For orthogonal inputs, the best design leaves the length of a short input.",
+            _ends(orthogonal, "best"),
+            1.0,
+            rtol=1e-5,
+        ),
+        is_the_floor(
             "supremum_is_solved",
             r"A measure $\gamma$ and a dual certificate give the same $\tilde\Lambda(n)$.",
-            designs["floor_lower"],
-            designs["floor_upper"],
-            rtol=1e-4,
-            atol=SOLVER * designs["trivial"],
+            designs,
+            "floor_lower",
         ),
-        at_least(
-            "supremum_matters",
-            r"In every model, the best $\gamma$ beats the uniform one by 5% at some $n$.",
-            gains.groupby(MODEL)["gain"].max(),
-            1.05,
+        control(
+            is_the_floor(
+                "uniform_measure",
+                r"The uniform $\gamma$ attains the supremum in the spiked model.",
+                spiked,
+                "floor_uniform",
+            )
         ),
+    ]
+
+
+def _part_2(results: Results) -> list[Check]:
+    noisy, c = _with_floors(results, "noisy"), two_point_constant()
+    below, above = (
+        half_width(noisy[f"{end}_spread"], noisy["draws"], 1 - FALSE_ALARM)
+        for end in ("two_point", "ridge")
+    )
+    upper_end = np.minimum(noisy["ridge"] + above, noisy["trivial"])
+    both = pd.concat([noisy, results["orthogonal"].assign(noise=1.0)], ignore_index=True)
+    return [
         at_least(
             "noisy_complexity",
             r"Part 2, first step: $I_\rho(\varsigma/\sqrt{n}) \ge "
-            r"\min(1, \varsigma/\sqrt{s})\,\tilde\Lambda(n)$.",
-            Ends(noisy["lower"], noisy["upper"]),
-            _floor(noisy, noisy["share"]),
-            atol=SOLVER * noisy["trivial"],
+            r"\min(1, \varsigma/\sqrt{\kappa})\,\tilde\Lambda(n)$. The flat model nearly attains it.",
+            Ends(both["lower"], both["upper"]),
+            _ends(both, "floor", damping(both["noise"], 1)),
+            atol=SOLVER * both["trivial"],
         ),
         at_least(
             "noisy_risk",
-            r"Part 2: the minimax risk is at least $c \min(1, \varsigma/\sqrt{s})\,"
+            r"Part 2: the minimax risk is at least $c \min(1, \varsigma/\sqrt{\kappa})\,"
             r"\tilde\Lambda(n)$.",
-            Ends(noisy["two_point"] - below, noisy["ridge"] + above),
-            _floor(noisy, two_point_constant() * noisy["share"]),
+            Ends(noisy["two_point"] - below, upper_end),
+            _ends(noisy, "floor", c * damping(noisy["noise"], 1)),
         ),
+        overlap(
+            "bayes_risk_is_bracketed",
+            r"The two-point Bayes risk is at least $c\,I_\rho(\varsigma/\sqrt{n})$, and at most "
+            "the risk of either estimator.",
+            Ends(noisy["two_point"] - below, noisy["two_point"] + below),
+            Ends(c * noisy["lower"], upper_end),
+            rtol=1e-4,  # the prior comes from a grid
+        ),
+        ridge_is_optimal(noisy),
+    ]
+
+
+def _lemmas(bases: pd.DataFrame) -> list[Check]:
+    return [
         at_least(
             "lemma_33",
             r"Lemma 33: three strong bases each miss some neuron by at least the largest root tail "
             r"over $\pi$.",
             bases[BASES].min(axis=1),
-            _floor(bases),
+            _ends(bases, "floor"),
             rtol=1e-4,
             atol=SOLVER * bases["barron_trivial"],
         ),
         at_most(
             "lemma_34",
-            r"Lemma 34: the top $n$ eigenfunctions approximate the $F_2$ ball to $\sqrt{\mu_n}$.",
+            r"Lemma 34: the top $n$ eigenfunctions approximate the $F_2$ ball to "
+            r"$\sqrt{\lambda_n}$.",
             bases["hilbert"],
             bases["root_nth"],
             atol=SOLVER * bases["hilbert_trivial"],
         ),
         equal(
             "lemma_34_is_exact",
-            r"That error equals $\sqrt{\mu_{n+1}}$.",
+            r"That error equals $\sqrt{\lambda_{n+1}}$.",
             bases["hilbert"],
             bases["root_next"],
             atol=SOLVER * bases["hilbert_trivial"],
         ),
     ]
+
+
+def check(results: Results) -> list[Check]:
+    return _part_1(results) + _part_2(results) + _lemmas(results["bases"])
+
+
+def sharpness(results: Results) -> Sharpness:
+    rows = _designs(results)
+    basis = "part 1 with constant 1, on the best design of the closest model"
+    return by_ratio(rows["floor_lower"], rows["best_upper"], basis)

@@ -1,4 +1,4 @@
-"""Spectral lower bounds on finite models: Theorem 20, and Lemmas 33 and 34."""
+"""Spectral lower bounds on lopsided finite models: Theorem 20, and Lemmas 33 and 34."""
 
 import math
 from itertools import product
@@ -8,7 +8,12 @@ import pandas as pd
 
 from rfdual.claims.theorem_20.designs import barron_ball_error, best_design, hilbert_ball_error
 from rfdual.claims.theorem_20.lopsided_models import models_of
-from rfdual.claims.theorem_20.noisy_minimax import ridge_risks, two_point_risks
+from rfdual.claims.theorem_20.noisy_minimax import (
+    posterior_variances,
+    ridge_weights,
+    two_point_risks,
+    worst_biases,
+)
 from rfdual.claims.theorem_20.spectral_floor import floor_at, spectral_floor
 from rfdual.experiments.types import Arrays
 from rfdual.finite.estimation import i_complexity
@@ -30,7 +35,6 @@ def floors(*, sizes: list[int], sample: Arrays) -> pd.DataFrame:
                 "floor_upper": floor.upper,
                 "floor_uniform": floor_at(model, n, np.full(len(diagonal), 1 / len(diagonal))),
                 "floor_rho": floor_at(model, n, model.rho),
-                "trace": model.rho @ diagonal,
                 "trivial": math.sqrt(diagonal.max()),
             }
         )
@@ -60,12 +64,17 @@ def noisy_errors(
         value = i_complexity(model, 2, math.inf, eps=deviation / math.sqrt(n))
         witness = model.phi @ (model.pi * value.witness.coefficients)
         designs = rng.choice(len(model.rho), (draws, n), p=model.rho)
+        weights = ridge_weights(model, designs, deviation)
+        biases = worst_biases(model, designs, weights)
+        responses = np.matvec(weights, rng.normal(0, deviation, (draws, n)))
         risks = {
             "two_point": two_point_risks(witness, designs, deviation),
-            "ridge": ridge_risks(model, designs, rng.normal(0, deviation, (draws, n)), deviation),
+            "ridge": (biases + np.abs(responses)).max(axis=1),
         }
         row = {"repetition": repetition, "n": n, "noise": noise}
         row |= {"lower": value.lower, "upper": value.upper}
+        row["worst_square"] = np.mean(biases[0] ** 2 + deviation**2 * (weights[0] ** 2).sum(axis=1))
+        row["variance"] = posterior_variances(model, designs[0], deviation).mean()
         for name, values in risks.items():
             row |= {name: values.mean(), f"{name}_spread": values.std(ddof=1)}
         rows.append(row)

@@ -1,71 +1,81 @@
-"""The figure of Theorem 20."""
+"""The panels of Theorem 20."""
 
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
-from rfdual.claims.common.plots import band, curve, finish, panels, select
+from rfdual.claims.common.plots import GREY, band, curve, finish, select
 
 Line = tuple[str, str, int | None, str]  # quantity, role, series, label
 
-EXACT: list[Line] = [
-    ("random", "measured", 1, "random design"),
+MEASURES: list[Line] = [
     ("best_lower", "measured", 0, "best design"),
-    ("floor_upper", "bound", 0, r"bound $\tilde\Lambda(n)$"),
-    ("floor_uniform", "other", 2, r"tail at uniform $\gamma$"),
-    ("floor_rho", "other", 3, r"tail at $\gamma = \rho$"),
-    ("trivial", "trivial", None, "trivial bound"),
+    ("floor_upper", "bound", 0, "floor"),
+    ("floor_uniform", "other", 4, r"uniform $\gamma$"),
+    ("floor_rho", "other", 5, r"$\gamma = \rho$"),
 ]
 NOISY: list[Line] = [
-    ("lower", "other", 2, r"$I_\rho(\varsigma/\sqrt{n})$"),
-    ("bound", "bound", 0, r"bound $c\,\min(1, \varsigma/\sqrt{s})\,\tilde\Lambda(n)$"),
-    ("trivial", "trivial", None, "trivial bound"),
+    ("lower", "other", 4, r"$I_\rho$"),
+    ("bound", "bound", 0, "bound"),
 ]
 BARRON: list[Line] = [
-    ("best_neurons", "measured", 1, "best $n$ neurons"),
-    ("given_eigenfunctions", "measured", 2, r"eigenfunctions, given $\pi$"),
-    ("hardest_eigenfunctions", "measured", 0, r"eigenfunctions, hardest $\pi$"),
-    ("floor_upper", "bound", 0, r"bound: largest tail over $\pi$"),
-    ("barron_trivial", "trivial", None, "trivial bound"),
+    ("best_neurons", "measured", 0, "best neurons"),
+    ("hardest_eigenfunctions", "measured", 4, "eigenfunctions"),
+    ("floor_upper", "bound", 0, "bound"),
 ]
 HILBERT: list[Line] = [
-    ("root_nth", "bound", 1, r"bound $\sqrt{\mu_n}$"),
-    ("root_next", "other", 0, r"$\sqrt{\mu_{n+1}}$"),
-    ("hilbert_trivial", "trivial", None, "trivial bound"),
+    ("root_nth", "bound", 0, r"bound $\sqrt{\lambda_n}$"),
+    ("root_next", "other", 4, r"$\sqrt{\lambda_{n+1}}$"),
 ]
+BASIS_AXES = ("basis functions $n$", r"worst $L^2(\rho)$ error")
+
+
+def _lowest_dim(table: pd.DataFrame) -> pd.DataFrame:
+    return table[table["dim"] == table["dim"].min()]
 
 
 def _lines(ax: Axes, table: pd.DataFrame, experiment: str, x: str, lines: list[Line]) -> None:
     for quantity, role, series, label in lines:
-        curve(ax, select(table, experiment, quantity), x, role, series, label)
-
-
-def draw(table: pd.DataFrame) -> Figure:
-    dim, n = table["dim"].min(), table["n"].min()  # part 2 is tightest at the smallest n
-    table = table[table["dim"] == dim]
-    heading = f"Theorem 20: spectral lower bounds on finite ReLU models, $d$ = {dim:g}"
-    figure, (exact, noisy, barron, hilbert) = panels(heading, 2, 2)
-
-    _lines(exact, table, "exact", "n", EXACT)
-    title, ylabel = "(a) Part 1: exact values", "minimax uniform error"
-    finish(exact, title, "observations $n$", ylabel, "y", loc="lower left")
-
-    rows = table[table["n"] == n]
-    ends = [select(rows, "noisy", end) for end in ("two_point", "ridge")]
-    band(noisy, ends[0], ends[1], "noise", label="bracket of the minimax risk")
-    _lines(noisy, rows, "noisy", "noise", NOISY)
-    title, xlabel = f"(b) Part 2: noisy values, $n$ = {n:g}", r"noise $\varsigma/\sqrt{s}$"
-    finish(noisy, title, xlabel, "minimax uniform risk", "xy", loc="lower right")
-
-    _lines(barron, table, "bases", "n", BARRON)
-    xlabel, ylabel = "basis functions $n$", r"worst $L^2(\rho)$ error"
-    finish(barron, "(c) Lemma 33: the Barron ball", xlabel, ylabel, "y", loc="lower left")
-
-    errors = select(table, "bases", "hilbert")
-    curve(hilbert, errors, "n", label="top $n$ eigenfunctions", linestyle="")
-    _lines(hilbert, table, "bases", "n", HILBERT)
-    finish(hilbert, "(d) Lemma 34: the $F_2$ ball", xlabel, ylabel, "y", loc="lower left")
-    for ax in (exact, barron, hilbert):
+        curve(ax, select(_lowest_dim(table), experiment, quantity), x, role, series, label)
+    if x == "n":
         ax.set_xticks(table["n"].unique())
-        ax.set_ylim(bottom=ax.get_ylim()[0] / 1.6)  # room for the legend
-    return figure
+
+
+def best_designs(ax: Axes, table: pd.DataFrame) -> None:
+    for series, dim in enumerate(sorted({table["dim"].min(), table["dim"].max()})):
+        rows = select(table, "exact", "over_floor", dim=dim)
+        curve(ax, rows, "n", series=series, label=f"ReLU, $d$ = {dim:g}")
+    for series, model in enumerate(("flat", "spiked"), 2):
+        rows = select(table, "orthogonal", "over_floor", model=model)
+        curve(ax, rows, "n", series=series, label=model)
+    ax.axhline(1, color=GREY, linestyle="--", label="floor")
+    ax.set_xticks(table["n"].unique())
+    title, ylabel = "No design beats the floor", r"least minimax error / $\tilde\Lambda(n)$"
+    finish(ax, title, "observations $n$", ylabel, direct=True)
+
+
+def measures(ax: Axes, table: pd.DataFrame) -> None:
+    _lines(ax, table, "exact", "n", MEASURES)
+    title = f"The hardest measure, $d$ = {table['dim'].min():g}"
+    finish(ax, title, "observations $n$", "uniform error", "y")
+
+
+def noisy(ax: Axes, table: pd.DataFrame) -> None:
+    n = table["n"].min()  # where part 2 is tightest
+    rows = _lowest_dim(table[table["n"] == n])
+    lower, upper = (select(rows, "noisy", end) for end in ("two_point", "ridge"))
+    band(ax, lower, upper, "noise", label="minimax risk")
+    _lines(ax, rows, "noisy", "noise", NOISY)
+    xlabel = r"noise $\varsigma/\sqrt{\kappa}$"
+    finish(ax, f"Noisy values, $n$ = {n:g}", xlabel, "uniform risk", "xy")
+
+
+def barron(ax: Axes, table: pd.DataFrame) -> None:
+    _lines(ax, table, "bases", "n", BARRON)
+    finish(ax, "The Barron ball", *BASIS_AXES, "y")
+
+
+def hilbert(ax: Axes, table: pd.DataFrame) -> None:
+    errors = select(_lowest_dim(table), "bases", "hilbert")
+    curve(ax, errors, "n", series=4, label="eigenfunctions", linestyle="")
+    _lines(ax, table, "bases", "n", HILBERT)
+    finish(ax, "The ball of $F_2$", *BASIS_AXES, "y")

@@ -1,7 +1,6 @@
 """Both ends of the minimax uniform risk of the F_2 ball of a finite model, under Gaussian noise.
 
-Each function takes (draws, n) indices of inputs drawn from rho, and returns one value a draw;
-the end is their mean.
+``designs`` holds (draws, n) indices of inputs drawn from rho. An end is a mean over the draws.
 """
 
 import numpy as np
@@ -24,13 +23,21 @@ def two_point_risks(values: Array, designs: NDArray[np.int64], noise: float) -> 
     return risks[risks.mean(axis=1).argmax()]
 
 
-def ridge_risks(
-    model: FiniteModel, designs: NDArray[np.int64], errors: Array, noise: float
-) -> Array:
-    """Ridge regression's worst bias plus its response to the (draws, n) errors: an upper end."""
+def ridge_weights(model: FiniteModel, designs: NDArray[np.int64], noise: float) -> Array:
+    """(draws, inputs, n): ridge regression's estimate at each input, as weights on the labels."""
     gram = kernel_matrix(model)
     seen = gram[designs[:, :, None], designs[:, None, :]]
-    weights = np.linalg.solve(seen + noise**2 * np.eye(designs.shape[1]), gram[designs]).mT
+    return np.linalg.solve(seen + noise**2 * np.eye(designs.shape[1]), gram[designs]).mT
+
+
+def worst_biases(model: FiniteModel, designs: NDArray[np.int64], weights: Array) -> Array:
+    """(draws, inputs): the largest bias of a linear estimator over the ball."""
     rows = model.phi * np.sqrt(model.pi)
-    bias = np.linalg.norm(rows - weights @ rows[designs], axis=2)
-    return (bias + np.abs(np.matvec(weights, errors))).max(axis=1)
+    return np.linalg.norm(rows - weights @ rows[designs], axis=2)
+
+
+def posterior_variances(model: FiniteModel, design: NDArray[np.int64], noise: float) -> Array:
+    """(inputs,) for one design, computed among the atoms and so apart from ``ridge_weights``."""
+    rows = model.phi * np.sqrt(model.pi)
+    precision = np.eye(rows.shape[1]) + rows[design].T @ rows[design] / noise**2
+    return np.vecdot(rows, np.linalg.solve(precision, rows.T).T)

@@ -39,6 +39,18 @@ class Theorem20Settings(Settings):
         return self
 
 
+def _program_seconds(rank: int) -> float:
+    return 0.02 + 4e-9 * rank**6
+
+
+def _program_megabytes(rank: int) -> float:
+    return 150 + matrices(8, rank**2, rank**2)
+
+
+def _search_seconds(inputs: int, sizes: list[int]) -> float:
+    return sum(1e-5 * n * math.comb(inputs, n) for n in sizes)
+
+
 def _model_jobs(settings: Theorem20Settings, dim: int) -> dict[str, Job]:
     shape = {"inputs": settings.inputs, "atoms": settings.atoms}
     repetitions, sizes = settings.repetitions, {"sizes": settings.sizes}
@@ -50,16 +62,15 @@ def _model_jobs(settings: Theorem20Settings, dim: int) -> dict[str, Job]:
     }
 
     rank, cases = min(shape.values()), repetitions * len(settings.sizes)
-    programs, memory = 1 + cases * (0.02 + 4e-9 * rank**6), 150 + matrices(8, rank**2, rank**2)
+    programs, memory = 1 + cases * _program_seconds(rank), _program_megabytes(rank)
     designs, bases = (
-        repetitions * sum(1e-5 * n * math.comb(count, n) for n in settings.sizes)
-        for count in shape.values()
+        repetitions * _search_seconds(size, settings.sizes) for size in shape.values()
     )
     noisy = sizes | {"noises": settings.noises, "draws": settings.draws}
     entries = settings.inputs * settings.atoms
     return {
         "floors": Job(
-            "spectrum",
+            "complexity",
             ".claims.theorem_20.experiments:floors",
             sizes,
             sample,
@@ -95,22 +106,83 @@ def _model_jobs(settings: Theorem20Settings, dim: int) -> dict[str, Job]:
     }
 
 
+def _orthogonal_job(settings: Theorem20Settings) -> Job:
+    inputs, sizes = min(settings.inputs, settings.atoms), settings.sizes
+    return Job(
+        "complexity",
+        ".claims.theorem_20.orthogonal_models:orthogonal_errors",
+        {"inputs": inputs, "sizes": sizes},
+        seconds=1 + 2 * (len(sizes) * _program_seconds(inputs) + _search_seconds(inputs, sizes)),
+        megabytes=_program_megabytes(inputs),
+    )
+
+
 def jobs(settings: Theorem20Settings) -> Jobs:
     by_dim = [_model_jobs(settings, dim) for dim in settings.dims]
-    return {group: [each[group] for each in by_dim] for group in by_dim[0]}
+    groups = {group: [each[group] for each in by_dim] for group in by_dim[0]}
+    return groups | {"orthogonal": [_orthogonal_job(settings)]}
 
 
 CLAIM = Claim(
     id="theorem_20",
     title="Spectral lower bounds on uniform estimation",
-    statement=r"With $\tilde\Lambda(n)$ the largest root tail of the dual kernel over all input "
-    r"measures, the uniform minimax error of the $F_2$ ball is at least $\tilde\Lambda(n)$ from "
-    r"exact values, and at least $c \min(1, \varsigma/\sqrt{s})\,\tilde\Lambda(n)$ under noise.",
-    caption="Finite models of ReLU neurons without symmetry. (a) The best of all designs stays "
-    "above the floor, which the supremum over the measure raises. (b) The minimax risk under "
-    "noise, bracketed by a two-point prior and ridge regression, against the bound of part 2. "
-    "(c) No basis approximates the Barron ball better than the floor of Lemma 33. (d) Lemma 34 is "
-    "an equality with the next eigenvalue. Bars are 95% intervals over the models.",
+    statement=r"Let $\tilde\Lambda(n)$ be the largest root tail, after $n$ eigenvalues, of the "
+    r"dual kernel over all input measures $\gamma$. On the unit ball of $F_2$, the uniform minimax "
+    r"error is (1) $\gtrsim \tilde\Lambda(n)$ from exact values at any $n$ inputs, and (2) "
+    r"$\gtrsim \min(1, \varsigma/\sqrt{\kappa})\,\tilde\Lambda(n)$ in the mean from $n$ inputs "
+    r"drawn from $\rho$ with Gaussian noise, where $\kappa$ is the trace under $\rho$.",
+    ours=r"Part 1 holds with constant 1, and no larger one. Part 2 holds with Proposition 4's "
+    r"$c \approx 0.34$. On a finite model $\tilde\Lambda(n)$ is a semidefinite program, and Lemma "
+    r"34 is an equality with the next eigenvalue.",
+    finding="No choice of sample points beats the spectral floor, and on some models the best "
+    "choice reaches it.",
+    main_check="exact_values",
+    caption="Finite models, on which every design can be tried: ReLU neurons without symmetry, and "
+    "orthogonal inputs. Bars are 95% intervals over the models.",
+    panels={
+        "best_designs": r"Part 1: the minimax error of the best of all designs, over the floor. "
+        r"The spiked model reaches the floor, although the zero estimator errs ten times as much.",
+        "measures": r"The supremum over $\gamma$ lifts the floor above the tail under a fixed "
+        r"measure, towards the error of the best design.",
+        "noisy": "Part 2: the minimax risk lies in the band between a prior on two functions "
+        "(markers) and the better of ridge regression and the zero estimator.",
+        "barron": "Lemma 33: no basis approximates the Barron ball better than the largest root "
+        r"tail over the weight measures $\pi$.",
+        "hilbert": "Lemma 34: the error of the leading eigenfunctions on the ball of $F_2$ is the "
+        "root of the next eigenvalue.",
+    },
+    columns={
+        "exact": "exact values, on ReLU models without symmetry",
+        "orthogonal": "orthogonal inputs, whose floor and errors have closed forms",
+        "noisy": "noisy values, on the ReLU models",
+        "bases": "approximation by $n$ fixed functions, on the ReLU models",
+        "model": "flat: all inputs have length 1; spiked: $n$ of them have length 10",
+        "dim": "the dimension $d$ of the neurons",
+        "n": "the number of observations, or of basis functions",
+        "noise": r"the noise $\varsigma/\sqrt{\kappa}$",
+        "best_lower": "the minimax error of the best design, lower end",
+        "best_upper": "the minimax error of the best design, upper end",
+        "over_floor": "the minimax error of the best design, over the floor",
+        "random": r"the minimax error of a design drawn from $\rho$",
+        "floor_lower": r"the floor $\tilde\Lambda(n)$, as attained by a measure",
+        "floor_upper": r"the floor $\tilde\Lambda(n)$, as bounded by a certificate",
+        "floor_uniform": r"the root tail under the uniform $\gamma$",
+        "floor_rho": r"the root tail under $\gamma = \rho$",
+        "trivial": "the error of the zero estimator",
+        "two_point": "the Bayes risk of a prior on two functions: a lower end of the minimax risk",
+        "ridge": "a bound on the risk of ridge regression or of the zero estimator: an upper end",
+        "lower": r"the lower end of $I_\rho(\varsigma/\sqrt{n})$",
+        "upper": r"the upper end of $I_\rho(\varsigma/\sqrt{n})$",
+        "bound": "the bound of part 2, with our constant",
+        "given_eigenfunctions": r"the error on the Barron ball of the eigenfunctions under $\pi$",
+        "hardest_eigenfunctions": "the same for the eigenfunctions under the hardest measure",
+        "best_neurons": "the same for the best $n$ neurons",
+        "barron_trivial": "the same with no basis",
+        "hilbert": "the error on the ball of $F_2$ of the leading $n$ eigenfunctions",
+        "root_nth": r"$\sqrt{\lambda_n}$, the bound of Lemma 34",
+        "root_next": r"$\sqrt{\lambda_{n+1}}$",
+        "hilbert_trivial": "the error on the ball of $F_2$ with no basis",
+    },
     settings=Theorem20Settings,
     jobs=jobs,
     corrections=(
@@ -120,8 +192,9 @@ CLAIM = Claim(
             r"the weights.",
             corrected=r"They are $\tilde\Lambda_\pi(n)$, a supremum over measures $\gamma$ on the "
             r"inputs.",
-            evidence=r"The statement has no $m$, and the dual kernel integrates $\gamma$ over the "
-            r"inputs. The proof uses $n$ and the inputs.",
+            evidence=r"Nothing ties $m$ to the samples, and eq. 31 integrates $\gamma$ over the "
+            r"inputs. The proof in Appendix E.1 uses $n$ and the inputs.",
+            kind="slip",
         ),
     ),
 )

@@ -1,0 +1,82 @@
+"""The power law of eq. 36 in any dimension, and the errors of ReLU kernels on the circle."""
+
+import math
+from itertools import product
+
+import numpy as np
+import pandas as pd
+
+from rfdual.claims.corollary_24 import constants
+from rfdual.complexity.pointwise.posterior import Posterior
+from rfdual.complexity.sphere.population import population_complexity
+from rfdual.complexity.worst_case import uniform_complexity
+from rfdual.experiments.design_complexity import error_row
+from rfdual.experiments.points import circle_points
+from rfdual.experiments.tail_rates import least_scaled_tail, scaled_tail
+from rfdual.sphere.activations import get_activation, relu_power
+from rfdual.sphere.kernels import SphereKernel
+from rfdual.sphere.powers import log_tail_constant
+from rfdual.sphere.spectrum import Spectrum
+
+_ARC_STEPS = 4000
+
+
+def _power(name: str) -> int:
+    power = relu_power(get_activation(name))
+    if power is None:
+        raise ValueError(f"{name} is not a power of ReLU")
+    return power
+
+
+def power_constants(*, names: list[str], dims: list[int]) -> pd.DataFrame:
+    """m^(2β) · tail(m): its least value, its value far out, and what we prove of both."""
+    rows = []
+    for name, dim in product(names, dims):
+        spectrum, power = Spectrum(name, dim), _power(name)
+        exponent = constants.tail_exponent(power, dim)
+        rows.append(
+            {
+                "kernel": name,
+                "dim": dim,
+                "exponent": exponent,
+                "least": least_scaled_tail(spectrum, exponent),
+                "far": scaled_tail(spectrum, 10 ** (12 * (dim - 1)), exponent),
+                "limit": math.exp(log_tail_constant(power, dim)),
+                "proved": constants.proved_constant(power, dim),
+            }
+        )
+    return pd.DataFrame(rows)
+
+
+def _arc_bound(kernel: SphereKernel, n: int) -> float:
+    """An upper end of the error from n equally spaced points; by symmetry, half a gap decides."""
+    angles, step = np.linspace(0, np.pi / n, _ARC_STEPS + 1, retstep=True)
+    arc = np.column_stack([np.cos(angles), np.sin(angles)])
+    on_grid = Posterior(kernel, circle_points(n)).bounds(arc, 0.0).upper.max()
+    return float(on_grid + math.sqrt(float(kernel.slope(1.0))) * step / 2)
+
+
+def circle_errors(*, name: str, sizes: list[int], rng: np.random.Generator) -> pd.DataFrame:
+    """The minimax error from equally spaced points, whose number must be odd.
+
+    An even number would come in antipodal pairs, which tell a ReLU kernel nearly the same.
+    """
+    kernel = SphereKernel(Spectrum(name, 2))
+    rows = []
+    for n in sizes:
+        found = error_row(uniform_complexity(kernel, circle_points(n), rng=rng))
+        rows.append(found | {"n": n, "upper": min(found["upper"], _arc_bound(kernel, n))})
+    ratio, root = constants.circle_ratio(_power(name)), math.sqrt(kernel.spectrum.trace)
+    return pd.DataFrame(rows).assign(kernel=name, dim=2, limit_ratio=ratio, trivial=root)
+
+
+def circle_complexities(*, name: str, sizes: list[int]) -> pd.DataFrame:
+    """The population complexity at noise / sqrt(n), for noise as large as the root of the trace."""
+    spectrum, rows = Spectrum(name, 2), []
+    root = math.sqrt(spectrum.trace)
+    for n in sizes:
+        value = population_complexity(spectrum, root / math.sqrt(n))
+        asymptote = constants.circle_complexity(_power(name), root / math.sqrt(n))
+        rows.append((n, value.lower, value.upper, asymptote))
+    columns = ["n", "population_lower", "population_upper", "asymptote"]
+    return pd.DataFrame(rows, columns=columns).assign(kernel=name, dim=2, noise=root, trivial=root)

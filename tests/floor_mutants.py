@@ -1,0 +1,45 @@
+"""Wrong functions that the claims on lower bounds share."""
+
+from dataclasses import replace
+
+import numpy as np
+from mutation_kit import Mutant
+
+from rfdual.sphere.sampling import sample_sphere
+
+RIDGE = "rfdual.estimators.kernel_fit:KernelFit.ridge"
+IDLE_RIDGE = Mutant("ridge returns 0", RIDGE, lambda real, fit, y, penalty: np.zeros(len(y)))
+OVERSMOOTHED_RIDGE = Mutant(
+    "ridge with twice the penalty", RIDGE, lambda real, fit, y, penalty: real(fit, y, 2 * penalty)
+)
+
+
+def scaled(value, factor):
+    return factor * value
+
+
+def scaled_ends(bracket, factor):
+    return replace(bracket, lower=factor * bracket.lower, upper=factor * bracket.upper)
+
+
+def both_ways(name, target, change=scaled, factors=(0.85, 1.15)):
+    """The target's result, too small and too large."""
+
+    def wrong(factor):
+        return lambda real, *args, **kwargs: change(real(*args, **kwargs), factor)
+
+    return [Mutant(f"{name} times {factor}", target, wrong(factor)) for factor in factors]
+
+
+def _random_points(real, posterior, eps, rng, progress):
+    return sample_sphere(64, posterior.points.shape[1], rng)
+
+
+IDLE_SEARCH = Mutant("no search", "rfdual.complexity.sphere.ascent:worst_points", _random_points)
+FLOORS = both_ways("floor", "rfdual.sphere.spectrum:Spectrum.floor", factors=(0.5, 0.85, 1.15))
+POPULATION = "rfdual.complexity.sphere.population:population_complexity"
+# The whole-sphere bracket rests on the upper end, and refuses one that is too small.
+POPULATIONS = [
+    *both_ways("population complexity", POPULATION, scaled_ends, [1.15]),
+    *both_ways("its lower end", POPULATION, lambda b, f: replace(b, lower=f * b.lower), [0.85]),
+]

@@ -1,0 +1,14 @@
+from floor_mutants import FLOORS, IDLE_RIDGE, IDLE_SEARCH, OVERSMOOTHED_RIDGE, POPULATIONS
+from mutation_kit import Mutant
+
+TAIL, DAMPING = "rfdual.sphere.spectrum:Spectrum.tail", "rfdual.experiments.two_point:damping"
+
+MUTANTS = [
+    *FLOORS,
+    Mutant("tail one eigenvalue late", TAIL, lambda real, spectrum, m: real(spectrum, m + 1)),
+    IDLE_SEARCH,
+    IDLE_RIDGE,
+    OVERSMOOTHED_RIDGE,
+    *POPULATIONS,
+    Mutant("damping by the variance", DAMPING, lambda real, noise, trace: real(noise, trace) ** 2),
+]
