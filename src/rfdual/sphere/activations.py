@@ -1,53 +1,47 @@
 """Activation functions: the built-in ones, and the type that carries a user's own."""
 
 import math
-from collections.abc import Callable
+import numbers
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
+from rfdual.kernels.profiles import CosineFunction, Function, Profile
 from rfdual.norms import Array
-
-Function = Callable[[Array], Array]
 
 
 @dataclass(frozen=True)
-class Activation:
-    """A function of the cosine between an input and a weight, applied elementwise.
+class Activation(CosineFunction):
+    """Your own activation σ, which stands for the kernel E_v[σ(v·x) σ(v·y)] over unit vectors v.
 
-    ``kinks`` lists the points where the function or any of its derivatives jumps.
-    ``slope`` is the derivative; without it, central differences are used.
+    σ is a neuron's response, not the kernel. If you have the kernel itself as a function of x·y,
+    pass it as a ``Profile``: here its eigenvalues would be squared, and every bound be too small.
+
+    Parameters
+    ----------
+    name : str
+    function : callable
+        Takes an array of cosines between inputs and weights.
+    kinks : tuple of float
+        The points where the function or any of its derivatives jumps.
+    slope : callable, optional
+        The derivative; without it, central differences are used.
+
+    Examples
+    --------
+    >>> leaky = Activation("leaky", lambda t: np.maximum(t, t / 10), kinks=(0.0,))
+    >>> leaky([-1.0, 1.0])
+    array([-0.1,  1. ])
     """
 
-    name: str
-    function: Function
-    kinks: tuple[float, ...] = ()
     slope: Function | None = None
 
     def __post_init__(self) -> None:
-        if not callable(self.function):
-            raise ValueError(f"activation {self.name!r}: {self.function!r} is not a function")
-        try:
-            kinks = np.unique(np.asarray(self.kinks, dtype=float))
-        except (TypeError, ValueError):
-            kinks = np.array([math.nan])
-        if not np.isfinite(kinks).all():
-            raise ValueError(
-                f"activation {self.name!r}: kinks must be finite numbers, got {self.kinks!r}"
-            )
-        object.__setattr__(self, "kinks", tuple(kinks.tolist()))
-
-    def __call__(self, t: ArrayLike) -> Array:
-        t = np.asarray(t, dtype=float)
-        values = np.asarray(self.function(t), dtype=float)
-        if values.shape != t.shape:
-            raise ValueError(
-                f"activation {self.name!r} must act elementwise, "
-                f"but it turned shape {t.shape} into {values.shape}"
-            )
-        return values
+        super().__post_init__()
+        if isinstance(self.function, Profile):
+            raise ValueError(f"{self.function.label} is a kernel already, not an activation")
 
     def derivative(self, t: ArrayLike) -> Array:
         """The derivative; its value at a kink is arbitrary."""
@@ -57,10 +51,25 @@ class Activation:
         step = 1e-6
         return (self(t + step) - self(t - step)) / (2 * step)
 
-    @property
-    def kink_angles(self) -> Array:
-        """The angles in (0, π) whose cosines are kinks, in increasing order."""
-        return np.arccos([kink for kink in reversed(self.kinks) if abs(kink) < 1])
+
+@dataclass(frozen=True)
+class _Scaled:
+    """t ↦ σ(weight_norm t + bias), in a form that can be compared and pickled."""
+
+    base: Activation
+    weight_norm: float
+    bias: float
+
+    def __call__(self, t: Array) -> Array:
+        return self.base(self.weight_norm * t + self.bias)
+
+
+@dataclass(frozen=True)
+class _ScaledSlope:
+    of: _Scaled
+
+    def __call__(self, t: Array) -> Array:
+        return self.of.weight_norm * self.of.base.derivative(self.of.weight_norm * t + self.of.bias)
 
 
 # Named functions rather than lambdas, so that a fitted estimator can be pickled.
@@ -155,6 +164,39 @@ def get_activation(activation: str | Activation) -> Activation:
     return ACTIVATIONS[activation]
 
 
+def scaled_activation(
+    activation: str | Activation, weight_norm: float = 1.0, bias: float = 0.0
+) -> Activation:
+    """The activation t ↦ σ(weight_norm t + bias), of neurons whose weights have that norm.
+
+    Weights of norm √d give pre-activations of variance 1, as in a network at initialisation.
+
+    Parameters
+    ----------
+    activation : str or Activation
+    weight_norm : float
+        Between 1e-6 and 1e6.
+    bias : float
+        With a bias other than 0, the spectrum is computed like that of your own activation.
+
+    Examples
+    --------
+    >>> scaled_activation("relu", weight_norm=2.0, bias=-1.0)([0.0, 1.0])
+    array([0., 1.])
+    """
+    base = get_activation(activation)
+    if not (isinstance(weight_norm, numbers.Real) and 1e-6 <= float(weight_norm) <= 1e6):
+        raise ValueError(f"the weight norm must lie between 1e-6 and 1e6, got {weight_norm!r}")
+    if not (isinstance(bias, numbers.Real) and math.isfinite(bias)):
+        raise ValueError(f"the bias must be a finite number, got {bias!r}")
+    if weight_norm == 1 and bias == 0:
+        return base
+    scaled = _Scaled(base, float(weight_norm), float(bias))
+    argument = ("t" if weight_norm == 1 else f"{weight_norm:g}t") + (f"{bias:+g}" if bias else "")
+    kinks = tuple((kink - bias) / weight_norm for kink in base.kinks)
+    return Activation(f"{base.name}({argument})", scaled, kinks, _ScaledSlope(scaled))
+
+
 def is_built_in(activation: Activation) -> bool:
     """Whether closed forms apply: a user's function may borrow a built-in name."""
     return activation == ACTIVATIONS.get(activation.name)
@@ -163,3 +205,17 @@ def is_built_in(activation: Activation) -> bool:
 def relu_power(activation: Activation) -> int | None:
     """α if this is the built-in max(0, t)^α, and None otherwise."""
     return _POWERS.get(activation.name) if is_built_in(activation) else None
+
+
+def unscaled(activation: Activation) -> tuple[str | None, float]:
+    """The name of σ and w if this is σ(w t) for a built-in σ; otherwise the name is None."""
+    function, weight_norm = activation.function, 1.0
+    if isinstance(function, _Scaled) and not function.bias:
+        activation, weight_norm = function.base, function.weight_norm
+    return activation.name if is_built_in(activation) else None, weight_norm
+
+
+def homogeneous_form(activation: Activation) -> tuple[int | None, float]:
+    """α and c if this is c max(0, t)^α, from a built-in power; otherwise α is None."""
+    name, weight_norm = unscaled(activation)
+    return (_POWERS[name], weight_norm ** _POWERS[name]) if name in _POWERS else (None, 1.0)

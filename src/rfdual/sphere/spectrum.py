@@ -1,72 +1,101 @@
-"""The spectrum of the kernel E_v[σ(v·x) σ(v·y)], for uniform v on the sphere."""
+"""The spectrum of a dot-product kernel under the uniform measure on the sphere."""
 
 import math
 from bisect import bisect_left
 from collections.abc import Mapping
 from functools import cached_property
 from itertools import accumulate
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from rfdual.kernels.families import NamedKernel
 from rfdual.norms import Array
 from rfdual.sphere import powers
-from rfdual.sphere.activations import Activation, get_activation, is_built_in, relu_power
-from rfdual.sphere.analytic import analytic_amplitudes
+from rfdual.sphere.activations import Activation, homogeneous_form
 from rfdual.sphere.harmonics import multiplicity, multiplicity_ratios, whole_number
-from rfdual.sphere.quadrature import measured_amplitudes
+from rfdual.sphere.levels import Levels
+from rfdual.sphere.sources import Source, compute_levels, get_source
 
 MAX_DIM = 10_000
-_TOLERANCE = 1e-6  # relative accuracy below which a tail of a user's activation is refused
+_TOLERANCE = 1e-6  # relative accuracy below which a measured tail is refused
 
 
 class OutOfReachError(ValueError):
-    """The spectrum of a user's own activation is not known that far."""
+    """The spectrum is not known that far."""
 
 
 class Spectrum:
-    """Eigenvalues t_k = η_k² with η_k = E[σ(t) P_k(t)], each repeated N_k times.
+    """The eigenvalues of a kernel on the unit sphere: t_k for degree k, repeated N_k times.
 
-    For the built-in activations every value is right to 1e-8 relative or better, until it
-    underflows to 0 near 1e-300. A user's own activation is expanded in doubles up to degree
-    ``reach``. Its amplitudes √N_k η_k then carry an error of Euclidean norm about ``noise``, and
-    ``tail``, ``floor`` and ``eigenvalue`` raise ``OutOfReachError`` unless 1e-6 is assured.
+    Parameters
+    ----------
+    activation : str, Activation, named kernel, Profile, Eigenvalues or scikit-learn kernel
+        An activation σ, such as "relu", stands for the kernel E_v[σ(v·x) σ(v·y)]. All the others,
+        such as "ntk", are the kernel itself.
+    dim : int
+        The ambient dimension d, from 2 to 10,000.
 
-    Attributes: ``activation``, ``dim`` (the ambient dimension), ``trace`` (κ(1), the sum of all
-    eigenvalues), ``noise`` (0 if built in) and ``reach`` (infinite if built in).
+    Attributes
+    ----------
+    source, name, dim
+    trace : float
+        κ = k(x, x), the sum of all eigenvalues.
+    reach : int or inf
+        The last degree that is known. What needs a later one raises ``OutOfReachError``.
+    exact : bool
+        Whether every value is right to 1e-8 relative, until it underflows near 1e-300. If not, a
+        function was integrated in doubles, and tails are right to 1e-6 or are refused.
+    noise : float
+        For such an activation, the Euclidean error of the amplitudes.
+
+    Examples
+    --------
+    >>> Spectrum("relu", dim=3).eigenvalues(2).round(6)
+    array([0.0625  , 0.027778, 0.003906])
+    >>> round(Spectrum("ntk", dim=3).tail(10), 6)
+    0.052083
     """
 
-    def __init__(self, activation: str | Activation, dim: int) -> None:
-        activation, dim = get_activation(activation), whole_number(dim, "dim", least=2)
+    def __init__(self, activation: Any, dim: int) -> None:
+        source, dim = get_source(activation), whole_number(dim, "dim", least=2)
         if dim > MAX_DIM:
             raise ValueError(f"dim must be at most {MAX_DIM}, got {dim}")
-        power, remainder, noise = relu_power(activation), 0.0, 0.0
-        if power is not None:
-            amplitudes = powers.power_amplitudes(power, dim, powers.ASYMPTOTIC_DEGREE)
-            remainder = powers.far_mass_beyond(power, dim, powers.ASYMPTOTIC_DEGREE)
-        elif is_built_in(activation):
-            amplitudes = analytic_amplitudes(activation.name, dim)
-        else:
-            amplitudes, remainder, noise = measured_amplitudes(activation, dim)
-        self._fill(activation, dim, amplitudes, remainder, noise)
+        self._fill(source, dim, compute_levels(source, dim))
 
-    def _fill(
-        self, activation: Activation, dim: int, amplitudes: Array, remainder: float, noise: float
-    ) -> None:
-        self.activation, self.dim, self.noise = activation, dim, noise
-        self._power = relu_power(activation)
-        self._amplitudes, self._remainder = amplitudes, remainder
-        self._last = len(amplitudes) - 1
-        self.reach = self._last if remainder and self._power is None else math.inf
-        self._beyond = _sums_after(amplitudes**2, remainder)
-        if self._power is None:
-            self.trace = math.fsum([*amplitudes**2, remainder])
+    def _fill(self, source: Source, dim: int, levels: Levels) -> None:
+        self.source, self.name, self.dim = source, source.name, dim
+        self._amplitudes, self._remainder, self.noise, self._doubts = levels
+        self.exact = not self.noise and not len(self._doubts)
+        form = homogeneous_form(source) if isinstance(source, Activation) else (None, 1.0)
+        self._power, self._factor = form
+        self._last = len(self._amplitudes) - 1
+        self.reach = self._last if self._remainder and self._power is None else math.inf
+        self._beyond = _sums_after(self._amplitudes**2, self._remainder)
+        if self._power is not None:
+            self.trace = self._factor**2 * powers.power_trace(self._power, dim)
+        elif isinstance(source, NamedKernel):
+            self.trace = 1.0
         else:
-            self.trace = powers.power_trace(self._power, dim)
+            self.trace = math.fsum([*self._amplitudes**2, self._remainder])
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "source" in state:
+            self.__dict__.update(state)
+        else:  # a pickle of version 0.1.0
+            levels = Levels(state["_amplitudes"], state["_remainder"], state["noise"])
+            self._fill(state["activation"], state["dim"], levels)
 
     def __repr__(self) -> str:
-        return f"Spectrum({self.activation.name!r}, dim={self.dim})"
+        return f"Spectrum({self.name!r}, dim={self.dim})"
+
+    @property
+    def activation(self) -> Activation:
+        """The source, if it is an activation."""
+        if not isinstance(self.source, Activation):
+            raise AttributeError(f"{self.name} is a kernel, and has no activation; see `source`")
+        return self.source
 
     def to_arrays(self) -> dict[str, np.ndarray]:
         """All that was computed, ready for ``numpy.savez``."""
@@ -75,32 +104,35 @@ class Spectrum:
             "amplitudes": self._amplitudes.copy(),
             "remainder": np.array(self._remainder),
             "noise": np.array(self.noise),
-        }
+        } | ({"doubts": self._doubts.copy()} if len(self._doubts) else {})
 
     @classmethod
-    def from_arrays(cls, activation: str | Activation, arrays: Mapping[str, ArrayLike]) -> Self:
+    def from_arrays(cls, activation: Any, arrays: Mapping[str, ArrayLike]) -> Self:
         """The inverse of ``to_arrays``; it computes nothing again."""
         dim, remainder, noise = (
             np.asarray(arrays[k]).item() for k in ("dim", "remainder", "noise")
         )
         amplitudes = np.array(arrays["amplitudes"], dtype=float)
+        doubts = np.array(arrays.get("doubts", ()), dtype=float)
         spectrum = cls.__new__(cls)
-        spectrum._fill(get_activation(activation), int(dim), amplitudes, remainder, noise)
+        spectrum._fill(
+            get_source(activation), int(dim), Levels(amplitudes, remainder, noise, doubts)
+        )
         return spectrum
 
     # By degree
 
     def amplitudes(self, max_degree: int) -> Array:
-        """√N_k η_k for k = 0 … max_degree: the coefficients of σ in an orthonormal basis."""
+        """±√(N_k t_k) for k = 0 … max_degree: an activation's orthonormal coefficients."""
         max_degree = whole_number(max_degree, "max_degree")
         if max_degree > self.reach:
             raise self._out_of_reach(f"degree {max_degree}")
         if self._power is not None and max_degree > self._last:
-            return powers.power_amplitudes(self._power, self.dim, max_degree)
+            return self._factor * powers.power_amplitudes(self._power, self.dim, max_degree)
         return np.pad(self._amplitudes[: max_degree + 1], (0, max(max_degree - self._last, 0)))
 
     def coefficients(self, max_degree: int) -> Array:
-        """η_k for k = 0 … max_degree, with their signs."""
+        """±√t_k for k = 0 … max_degree; for an activation, η_k = E[σ P_k] with its sign."""
         amplitudes = self.amplitudes(max_degree)
         return amplitudes * np.cumprod(multiplicity_ratios(self.dim, len(amplitudes) - 1) ** -0.5)
 
@@ -113,10 +145,10 @@ class Spectrum:
         return self.amplitudes(max_degree) ** 2
 
     def mass_beyond(self, degree: int) -> float:
-        """Σ N_k t_k over k > degree, without cancellation; an upper bound if not built in."""
+        """Σ N_k t_k over k > degree, without cancellation; an upper bound unless ``exact``."""
         degree = whole_number(degree, "degree")
         if self._power is not None and degree > self._last:
-            return powers.far_mass_beyond(self._power, self.dim, degree)
+            return self._factor**2 * powers.far_mass_beyond(self._power, self.dim, degree)
         mass = float(self._beyond[min(degree, self._last)])
         return mass + self.noise * (2 * math.sqrt(mass) + self.noise)
 
@@ -128,8 +160,19 @@ class Spectrum:
         else:  # these eigenvalues decrease
             unlisted = self._log_far(powers.next_level(self._power, max(degree, self._last)))
         listed = self._log_eigenvalues[min(degree, self._last) + 1 :].max(initial=-math.inf)
-        blur = self.noise * math.exp(-math.log(multiplicity(self.dim, degree + 1)) / 2)
-        return (math.exp(max(listed, unlisted) / 2) + blur) ** 2 * (1 + 1e-10)
+        return (math.exp(max(listed, unlisted) / 2) + self.blur(degree + 1)) ** 2 * (1 + 1e-10)
+
+    def blur(self, degree: int = 0) -> float:
+        """A bound on the error of the listed √t_k for every k >= degree; 0 if ``exact``."""
+        if self.exact:
+            return 0.0
+        doubted = math.sqrt(self._eigenvalue_doubts[degree:].max(initial=0.0))
+        return doubted + self.noise * math.exp(-math.log(multiplicity(self.dim, degree)) / 2)
+
+    def mass_surely_beyond(self, degree: int) -> float:
+        """A lower bound on Σ N_k t_k over k > degree."""
+        mass = self.mass_beyond(degree) - self._doubts[: degree + 1].sum()
+        return max(math.sqrt(max(mass, 0.0)) - self.noise, 0.0) ** 2
 
     def degree_for(self, mass: float, limit: int = 2**20) -> int:
         """The least degree that leaves at most ``mass`` beyond it, capped by limit and reach."""
@@ -142,7 +185,11 @@ class Spectrum:
     def eigenvalue(self, m: int) -> float:
         """The m-th largest eigenvalue, counted from 1."""
         log_eigenvalue, mass, _ = self._locate(whole_number(m, "m", least=1))
-        if not self._resolved(mass) or not self._ranked(log_eigenvalue):
+        doubt = self._eigenvalue_doubts[
+            self._log_eigenvalues[: len(self._doubts)] <= log_eigenvalue
+        ]
+        sharp = doubt.max(initial=0.0) <= _TOLERANCE * math.exp(log_eigenvalue)
+        if not (sharp and self._resolved(mass) and self._ranked(log_eigenvalue)):
             raise self._out_of_reach(f"eigenvalue number {m}")
         return math.exp(log_eigenvalue)
 
@@ -152,9 +199,10 @@ class Spectrum:
             return self.trace
         log_eigenvalue, _, tail = self._locate(int(m))
         ranked = self._ranked(log_eigenvalue) or self._remainder <= _TOLERANCE * tail
-        if not ranked or not self._resolved(tail):
+        doubt = float(np.minimum(self._doubts, min(m, 1e300) * self._eigenvalue_doubts).sum())
+        if not ranked or not self._resolved(tail) or doubt > _TOLERANCE * tail:
             raise self._out_of_reach(f"the tail after {m} eigenvalues")
-        return tail
+        return tail - doubt
 
     def floor(self, m: int) -> float:
         """Λ(m), the root of the tail: no m samples give a smaller worst-case uniform error."""
@@ -168,10 +216,17 @@ class Spectrum:
         return self._ranking[1][1:]
 
     @cached_property
+    def _log_multiplicities(self) -> Array:
+        return np.cumsum(np.log(multiplicity_ratios(self.dim, self._last)))
+
+    @cached_property
     def _log_eigenvalues(self) -> Array:
-        log_multiplicities = np.cumsum(np.log(multiplicity_ratios(self.dim, self._last)))
         with np.errstate(divide="ignore"):
-            return 2 * np.log(np.abs(self._amplitudes)) - log_multiplicities
+            return 2 * np.log(np.abs(self._amplitudes)) - self._log_multiplicities
+
+    @cached_property
+    def _eigenvalue_doubts(self) -> Array:
+        return self._doubts * np.exp(-self._log_multiplicities[: len(self._doubts)])
 
     @cached_property
     def _ranking(self) -> tuple[np.ndarray, list[int], Array]:
@@ -201,20 +256,23 @@ class Spectrum:
         if self._power is None:
             return -math.inf, 0.0, 0.0
         degree, left = powers.far_level(self._power, self.dim, m - totals[-1])
-        mass = math.exp(powers.far_log_mass(self._power, self.dim, degree))
+        mass = self._factor**2 * math.exp(powers.far_log_mass(self._power, self.dim, degree))
         share = left / multiplicity(self.dim, degree)
         return self._log_far(degree), mass, share * mass + self.mass_beyond(degree)
 
     def _log_far(self, degree: int) -> float:
         assert self._power is not None
-        log_mass = powers.far_log_mass(self._power, self.dim, degree)
+        log_mass = powers.far_log_mass(self._power, self.dim, degree) + 2 * math.log(self._factor)
         return log_mass - math.log(multiplicity(self.dim, degree))
 
     def _log_unlisted(self, degree: int) -> float:
         """Bounds log t_k beyond ``degree`` as if the whole remainder sat in the next level."""
         if not self._remainder:
             return -math.inf
-        return math.log(self._remainder) - math.log(multiplicity(self.dim, degree + 1))
+        bound = math.log(self._remainder) - math.log(multiplicity(self.dim, degree + 1))
+        if isinstance(self.source, NamedKernel):  # positive definite in d + 2, so t_(k+2) <= t_k
+            return min(bound, float(self._log_eigenvalues[-2:].max()))
+        return bound
 
     def _ranked(self, log_eigenvalue: float) -> bool:
         """Whether no eigenvalue beyond the reach can come before this one."""
@@ -224,11 +282,14 @@ class Spectrum:
         return 2 * self.noise <= _TOLERANCE * math.sqrt(mass)
 
     def _out_of_reach(self, what: str) -> OutOfReachError:
-        degrees = "" if self.reach == math.inf else f"up to degree {self.reach} and "
+        limits = [] if self.reach == math.inf else [f"up to degree {self.reach}"]
+        if self.noise:
+            limits.append(f"in doubles, for tails above {(2 * self.noise / _TOLERANCE) ** 2:.0e}")
+        elif not self.exact:
+            limits.append(f"in doubles, where rounding moves a value by at most {_TOLERANCE:g}")
         return OutOfReachError(
-            f"{what} is out of reach for activation {self.activation.name!r} in dimension "
-            f"{self.dim}: its spectrum is computed in doubles, {degrees}for tails above "
-            f"{(2 * self.noise / _TOLERANCE) ** 2:.0e}"
+            f"{what} is out of reach for {self.name!r} in dimension {self.dim}: its spectrum is "
+            f"computed {' and '.join(limits)}"
         )
 
 

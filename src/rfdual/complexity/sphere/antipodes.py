@@ -21,7 +21,7 @@ def essential_points(spectrum: Spectrum, points: Array) -> Array:
     rows = {point.tobytes(): row for row, point in enumerate(points)}
     mirrors = np.array([rows.get((0.0 - point).tobytes(), -1) for point in points])
     paired = np.flatnonzero(mirrors > np.arange(len(points)))
-    part = _polynomial_part(spectrum) if len(paired) and not spectrum.noise else None
+    part = _polynomial_part(spectrum) if len(paired) and spectrum.exact else None
     if part is None:
         return points
     rank = sum(multiplicity(spectrum.dim, int(k)) for k in np.flatnonzero(part))

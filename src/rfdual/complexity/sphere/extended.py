@@ -27,7 +27,7 @@ def extended_bounds(spectrum: Spectrum, points: Array, queries: Array) -> Pointw
     """Brackets at eps = 0 for distinct points, or None if out of reach or too dear."""
     size, dim = points.shape
     entries = size * (size / 2 + len(queries))
-    if spectrum.noise or not len(queries):
+    if not spectrum.exact or not len(queries):
         return None
     degree = spectrum.degree_for(1e-16 * spectrum.tail(size), _MAX_DEGREE)
     if entries * (size + 2 * dim + 6 * degree) > _MAX_OPERATIONS:

@@ -79,8 +79,8 @@ def _search_range(family: SecularFamily) -> tuple[float, float, float]:
 def _root_bracket(spectrum: Spectrum, lower: float, upper: float) -> Bracket:
     """The roots of two levels, widened by the error of the spectrum."""
     return Bracket(
-        max(math.sqrt(lower) * (1 - SPECTRUM_ERROR) - spectrum.noise, 0.0),
-        math.sqrt(upper) * (1 + SPECTRUM_ERROR) + spectrum.noise,
+        max(math.sqrt(lower) * (1 - SPECTRUM_ERROR) - spectrum.blur(), 0.0),
+        math.sqrt(upper) * (1 + SPECTRUM_ERROR) + spectrum.blur(),
     )
 
 

@@ -67,7 +67,7 @@ def _ends(spectrum: Spectrum, eps: float, degree: int) -> tuple[float, float]:
     else:
         mu = math.exp(low if excess(low) >= 0 else brentq(excess, low, high, xtol=1e-12))
     upper = math.sqrt((1 + eps**2 / mu) * witness(mu, beyond)[0])
-    known = max(math.sqrt(beyond) - noise, 0.0) ** 2
+    known = spectrum.mass_surely_beyond(degree) / trace
     lower = max(
         peak / max(rkhs, l2 / eps)
         for peak, rkhs, l2 in (witness(mu, known), witness(mu, 0.0))

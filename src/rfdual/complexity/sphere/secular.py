@@ -103,7 +103,7 @@ class SecularFamily:
 
     def _expansion_degree(self, level: float, degree: int) -> int | None:
         """Where to end the kernel's own series, if that is more accurate than its values."""
-        if self.spectrum.noise or level > _SMALL_LEVEL * self.kernel.error:
+        if not self.spectrum.exact or level > _SMALL_LEVEL * self.kernel.error:
             return None
         last = max(self.spectrum.degree_for(1e-14 * level, min(self.max_degree, 256)), degree)
         return last if self.spectrum.mass_beyond(last) < self.kernel.error else None

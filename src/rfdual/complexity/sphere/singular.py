@@ -40,7 +40,7 @@ class SphereDesign:
         best, spectrum = self.posterior, self.kernel.spectrum
         if best.unresolved and len(self._essential) < len(best.points):
             best = Posterior(self.kernel, self._essential)
-        if not best.unresolved or spectrum.noise:
+        if not best.unresolved or not spectrum.exact:
             return best
         size = len(best.points)
         neglected = 1e-3 * spectrum.tail(size)
