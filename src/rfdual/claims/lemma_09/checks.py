@@ -1,13 +1,15 @@
 """The table and the checks of Lemma 9."""
 
+import numpy as np
 import pandas as pd
 
 from rfdual.claims.common.comparisons import Ends, at_least, at_most, equal
+from rfdual.claims.common.sharpness import by_ratio
 from rfdual.claims.common.tables import Results, summarise, tidy
-from rfdual.protocol.check import Check
+from rfdual.protocol.check import Check, Sharpness
 
 SOLVER_TOLERANCE = 1e-5
-ERRORS = ["network", "network_noiseless", "random_features", "floor", "trivial"]
+ERRORS = ["network", "network_noiseless", "random_features", "distance", "floor", "trivial"]
 
 
 def _sides(rows: pd.DataFrame) -> tuple[Ends, Ends]:
@@ -24,12 +26,36 @@ def tabulate(results: Results) -> pd.DataFrame:
     )
 
 
+def _least_squares_checks(fits: pd.DataFrame) -> list[Check]:
+    """Least squares adds about (distance² + noise²) m/(n - m) to the squared distance."""
+    checks = [
+        at_least(
+            "fit_stays_in_the_span",
+            "The random-feature fit is no nearer to its neuron than the features' span is.",
+            fits["random_features"],
+            Ends(fits["distance"], fits["distance_upper"]),
+            rtol=SOLVER_TOLERANCE,
+        )
+    ]
+    rows = fits[fits["n"] >= 2 * fits["m"]]
+    if len(rows):
+        squared = rows["distance_upper"] ** 2
+        added = (squared + rows["noise"] ** 2) * rows["m"] / (rows["n"] - rows["m"])
+        text = (
+            r"For $n \ge 2m$ it adds at most four times what least squares is expected to add, so "
+            "it is a fair rival. No theorem promises this, and a miss is undecided."
+        )
+        errors = Ends(0.0, rows["random_features"])
+        checks.append(at_most("random_features_learn", text, errors, np.sqrt(squared + 4 * added)))
+    return checks
+
+
 def check(results: Results) -> list[Check]:
     norms, fits, spans = results["norms"], results["fits"], results["spans"]
     return [
         equal(
             "own_distribution_attains",
-            r"Under $\pi = |\mu|/\|\mu\|$, for the least measure $\mu$, every $F_p$ norm is the "
+            r"Under $\pi = \vert\mu\vert/\Vert\mu\Vert$, for the least measure $\mu$, every $F_p$ norm is the "
             "Barron norm.",
             *_sides(norms[norms["mix"] == 0]),
             rtol=SOLVER_TOLERANCE,
@@ -64,4 +90,17 @@ def check(results: Results) -> list[Check]:
             fits["network_noiseless"],
             fits["floor"] / 10,
         ),
+        equal(
+            "floor_by_quadrature",
+            r"$\Lambda(m)$ agrees with a direct quadrature of the eigenvalues.",
+            spans["floor"],
+            spans["floor_by_quadrature"],
+            rtol=1e-3,
+        ),
+        *_least_squares_checks(fits),
     ]
+
+
+def sharpness(results: Results) -> Sharpness:
+    best = results["norms"].query("kind == 'optimised'")
+    return by_ratio(best["barron_lower"], best["upper"], "the best distribution at $p = 2$")

@@ -4,13 +4,15 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtri
 
-from rfdual.claims.common.comparisons import FALSE_ALARM, Ends, at_least, at_most
+from rfdual.claims.common.comparisons import FALSE_ALARM, Ends, at_least, at_most, equal
+from rfdual.claims.common.sharpness import by_ratio
 from rfdual.claims.common.tables import Results, summarise, tidy
 from rfdual.claims.lemma_17.rademacher import NET_MAX_DIM
 from rfdual.norms import gaussian_norm
-from rfdual.protocol.check import Check
+from rfdual.protocol.check import Check, Sharpness
 
 ROUNDING = 1e-12
+COUNTED = " Cases where the bound is above the trivial one are left out."
 
 
 def _interval(rows: pd.DataFrame, lower: str, upper: str) -> Ends:
@@ -47,11 +49,12 @@ def tabulate(results: Results) -> pd.DataFrame:
 def check(results: Results) -> list[Check]:
     lq, barron, spike, fan = _with_bounds(results).values()
     flat = lq[(lq["family"] == "signs") & (lq["q"] == 2)]
-    netted = pd.concat([barron[barron["dim"] <= NET_MAX_DIM], fan])
+    lq, barron = (rows[rows["bound"] < rows["trivial"]] for rows in (lq, barron))
+    netted = barron[barron["dim"] <= NET_MAX_DIM]
     return [
         at_most(
             "lq_bound",
-            r"Part 1: $\sqrt{n}\,\mathrm{Rad} \le G_q M_q$ on every family.",
+            r"Part 1: $\sqrt{n}\,\mathrm{Rad} \le G_q M_q$ on every family." + COUNTED,
             _interval(lq, "scaled", "scaled"),
             lq["bound"],
             rtol=ROUNDING,
@@ -79,13 +82,13 @@ def check(results: Results) -> list[Check]:
         at_most(
             "barron_bound",
             r"Part 2: the proved upper end of $\sqrt{n}\,\mathrm{Rad}$ is at most $2LR^2$ for "
-            r"$d \le 3$.",
+            r"$d \le 3$." + COUNTED,
             _interval(netted, "lower", "upper"),
             netted["bound"],
         ),
         at_most(
             "barron_search",
-            r"In no dimension does the lower end found by search pass $2LR^2$.",
+            r"In no dimension does the lower end found by search pass $2LR^2$." + COUNTED,
             _interval(barron, "lower", "lower"),
             barron["bound"],
         ),
@@ -97,4 +100,17 @@ def check(results: Results) -> list[Check]:
             rtol=ROUNDING,
             expected="violated",
         ),
+        equal(
+            "search_finds_maximum",
+            "On linear features the search finds the known supremum in every dimension.",
+            results["linear"]["lower"],
+            results["linear"]["exact"],
+            rtol=1e-3,
+        ),
     ]
+
+
+def sharpness(results: Results) -> Sharpness:
+    means = results["lq"].groupby(["family", "n", "q"], as_index=False)["scaled"].mean()
+    basis = "part 1 as corrected, with the constant 1"
+    return by_ratio(means["scaled"], np.sqrt(means["q"]), basis)

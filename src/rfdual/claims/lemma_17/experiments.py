@@ -78,6 +78,16 @@ def barron_complexities(
     return pd.DataFrame(rows)
 
 
+def linear_complexities(*, rng: np.random.Generator, sample: Arrays, draws: int) -> pd.DataFrame:
+    """The search on linear features, whose supremum is the length of the signed sum of weights."""
+    weights = sample["points"][0]
+    n, signs = len(weights), sign_patterns(len(weights), draws, rng)
+    linear = Activation("linear", np.positive)
+    lower, _ = barron_suprema(linear, weights, signs, lipschitz=1.0, rng=rng, net_size=1000)
+    exact = np.linalg.norm(signs @ weights, axis=1) / n
+    return pd.DataFrame([_estimate("lower", lower, n) | _estimate("exact", exact, n)])
+
+
 def spike(*, q: float, supports: list[int]) -> pd.DataFrame:
     """One feature of unit L2 norm that lives on one of N points."""
     rows = []

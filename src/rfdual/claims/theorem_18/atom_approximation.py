@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from rfdual.claims.theorem_18.atoms import AtomDraw
-from rfdual.complexity.explicit_bounds import COEFFICIENT_RADIUS
+from rfdual.claims.theorem_18.bounds import COEFFICIENT_RADIUS
 from rfdual.norms import conjugate
 
 _FAMILY_STEP = 1.1  # the ratio between one number of atoms and the next
@@ -16,12 +16,11 @@ def _draws(m: int, trials: int, rng: np.random.Generator) -> list[AtomDraw]:
     """Draws of m features, for numbers of atoms from far below the hardest to above it."""
     least, most = m / (3 * math.log(m)), 2 * m
     sizes = np.geomspace(least, most, math.ceil(math.log(most / least, _FAMILY_STEP)))
-    return [
-        AtomDraw.from_counts(
-            [np.bincount(rng.integers(size, size=m), minlength=size) for _ in range(trials)]
-        )
-        for size in np.unique(sizes.astype(int))
-    ]
+    draws, places = [], rng.random((trials, m))  # one set of places serves every number of atoms
+    for size in np.unique(sizes.astype(int)):
+        counts = [np.bincount((size * row).astype(int), minlength=size) for row in places]
+        draws.append(AtomDraw.from_counts(counts))
+    return draws
 
 
 def hardest_atoms(

@@ -5,12 +5,13 @@ features at all.
 """
 
 import math
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from rfdual.claims.theorem_18.bounds import COEFFICIENT_RADIUS
 from rfdual.claims.theorem_18.worst_approximation import FeatureSpan
-from rfdual.complexity.explicit_bounds import COEFFICIENT_RADIUS
 from rfdual.experiments.types import Arrays
 from rfdual.finite.approximation import approximation_error
 from rfdual.finite.model import FiniteModel
@@ -23,20 +24,20 @@ from rfdual.sphere.spectrum import Spectrum
 def sphere_errors(
     *,
     rng: np.random.Generator,
-    activation: Activation,
+    kernel: Any,
     spectrum: Arrays,
     sample: Arrays,
     exponents: list[float],
     constrained: bool,
 ) -> pd.DataFrame:
     """L2 brackets on the whole sphere with free coefficients; if asked, bounded ones at p = 2."""
-    kernel = SphereKernel(Spectrum.from_arrays(activation, spectrum))
-    unit = math.sqrt(kernel.spectrum.trace)
-    top_share = kernel.spectrum.eigenvalue(1) / kernel.spectrum.trace
+    levels = Spectrum.from_arrays(kernel, spectrum)
+    k, unit = SphereKernel(levels), math.sqrt(levels.trace)
+    top_share = levels.eigenvalue(1) / levels.trace
     cases = [(p, math.inf) for p in exponents] + [(2.0, COEFFICIENT_RADIUS)] * constrained
     rows = []
     for repetition, weights in enumerate(sample["points"]):
-        span = FeatureSpan(kernel, weights, rng)
+        span = FeatureSpan(k, weights, rng)
         for p, radius in cases:
             error = span.worst_error(p, radius)
             labels = {"repetition": repetition, "m": len(weights), "p": p, "radius": radius}

@@ -5,7 +5,8 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from rfdual.claims.common.design_jobs import bracket_megabytes, bracket_seconds
-from rfdual.claims.common.jobs import points_job, spectrum_job
+from rfdual.claims.common.jobs import kernel_job, points_job, spectrum_job
+from rfdual.claims.theorem_18.columns import COLUMNS
 from rfdual.protocol.claim import Claim, Correction, Jobs
 from rfdual.protocol.job import Job, matrices
 from rfdual.protocol.settings import (
@@ -13,12 +14,15 @@ from rfdual.protocol.settings import (
     Dim,
     Grid,
     Integer,
+    KernelName,
     Number,
+    OptionalGrid,
     Repetitions,
     Settings,
     Size,
 )
 
+_HERE = ".claims.theorem_18."
 Width = Annotated[Size, Field(ge=3)]
 Power = Annotated[Number, Field(ge=1.05, le=2)]
 
@@ -32,7 +36,8 @@ class Theorem18Settings(Settings):
         description="Exponents q of the error besides q = 2; inf is allowed"
     )
     delta: Annotated[Number, Field(ge=0.01, le=0.5)] = Field(description="Failure probability")
-    repetitions: Repetitions = Field(description="Independent repetitions of each measurement")
+    repetitions: Repetitions = Field(description="Independent draws of the weights on the sphere")
+    atom_repetitions: Repetitions = Field(6, description="Independent repetitions on atoms")
     atom_doublings: Annotated[Integer, Field(ge=6, le=24)] = Field(
         description="On atoms, the number of features starts at 64 and doubles this many times"
     )
@@ -40,12 +45,19 @@ class Theorem18Settings(Settings):
         description="Draws of the features behind each quantile on atoms; at least 5/delta"
     )
     activations: Grid[ActivationName] = Field(description="Activations on the sphere")
+    kernels: OptionalGrid[KernelName] = Field(
+        [], description="Further kernels on the whole sphere, each with features of its own"
+    )
     dims: Grid[Dim] = Field(description="Ambient dimensions on the sphere")
     widths: Grid[Width] = Field(description="Numbers m of features on the sphere")
     constrained_up_to: Size = Field(
         description="Largest m at which bounded coefficients are bracketed too, at five times the "
         "cost; the smallest m always is. For ReLU the bound says nothing below about 300"
     )
+    cap_widths: Grid[Annotated[Size, Field(ge=50)]] = Field(
+        [80, 400], description="Numbers m of ReLU features that measure the true exponent at d = 3"
+    )
+    cap_repetitions: Repetitions = Field(10, description="Independent draws of their weights")
     grid_dim: Dim = Field(description="Dimension of the discretised sphere, which serves q > 2")
     grid_size: Annotated[Size, Field(ge=10)] = Field(
         description="Its number of inputs, and of possible weights"
@@ -68,29 +80,41 @@ def _atom_job(s: Theorem18Settings) -> Job:
         "norms": [2.0, *s.norms],
         "delta": s.delta,
         "trials": s.atom_trials,
-        "repetitions": s.repetitions,
+        "repetitions": s.atom_repetitions,
     }
     return Job(
         "approximation",
-        ".claims.theorem_18.atom_approximation:hardest_atoms",
+        _HERE + "atom_approximation:hardest_atoms",
         params,
         random=True,
-        seconds=s.repetitions * s.atom_trials * (6e-7 * sum(widths) + 6e-4 * len(widths)),
+        seconds=s.atom_repetitions * s.atom_trials * (3e-7 * sum(widths) + 6e-4 * len(widths)),
         megabytes=matrices(4, s.atom_trials, 2 * widths[-1]),
     )
 
 
-def _sphere_job(s: Theorem18Settings, activation: str, dim: int, m: int) -> Job:
+def _sphere_job(s: Theorem18Settings, kernel: str, dim: int, m: int) -> Job:
     constrained = m <= max(s.constrained_up_to, min(s.widths))
     exponents = sorted({2.0, *s.exponents})
     return Job(
         "approximation",
-        ".claims.theorem_18.feature_approximation:sphere_errors",
-        {"activation": activation, "exponents": exponents, "constrained": constrained},
-        {"spectrum": spectrum_job(activation, dim), "sample": points_job(dim, m, s.repetitions)},
+        _HERE + "feature_approximation:sphere_errors",
+        {"kernel": kernel, "exponents": exponents, "constrained": constrained},
+        {"spectrum": kernel_job(kernel, dim), "sample": points_job(dim, m, s.repetitions)},
         random=True,
-        seconds=s.repetitions * bracket_seconds(m) * (8 if constrained else 2),
+        seconds=s.repetitions * bracket_seconds(m) * (3 if constrained else 1),
         megabytes=bracket_megabytes(m, dim) + matrices(s.repetitions, m, dim),
+    )
+
+
+def _cap_job(s: Theorem18Settings, m: int) -> Job:
+    exponents = sorted({2.0, *s.exponents})
+    return Job(
+        "approximation",
+        _HERE + "empty_caps:errors_by_gap",
+        {"exponents": exponents},
+        {"spectrum": spectrum_job("relu", 3), "sample": points_job(3, m, s.cap_repetitions)},
+        seconds=s.cap_repetitions * bracket_seconds(m) / 2,
+        megabytes=bracket_megabytes(m, 3) + matrices(s.cap_repetitions, m, 3),
     )
 
 
@@ -98,7 +122,7 @@ def _grid_job(s: Theorem18Settings, activation: str, q: float) -> Job:
     size = s.grid_size
     return Job(
         "approximation",
-        ".claims.theorem_18.feature_approximation:grid_errors",
+        _HERE + "feature_approximation:grid_errors",
         {"activation": activation, "p": s.grid_exponent, "q": q, "widths": s.grid_widths},
         {"sample": points_job(s.grid_dim, 2 * size, s.repetitions)},
         random=True,
@@ -109,49 +133,72 @@ def _grid_job(s: Theorem18Settings, activation: str, q: float) -> Job:
 
 def jobs(s: Theorem18Settings) -> Jobs:
     examples = {"steep_exponent": min(s.steep_exponents), "decades": 30}
+    circle = {"spectrum": spectrum_job("relu", 2), "sample": points_job(2, 7, 3)}
+    kernels = sorted({*s.activations, *s.kernels})
     return {
         "atoms": [_atom_job(s)],
-        "examples": [
-            Job("approximation", ".claims.theorem_18.atom_approximation:counterexamples", examples)
-        ],
-        "sphere": [
-            _sphere_job(s, a, d, m) for a in s.activations for d in s.dims for m in s.widths
-        ],
+        "examples": [Job("approximation", _HERE + "atom_approximation:counterexamples", examples)],
+        "caps": [_cap_job(s, m) for m in s.cap_widths],
+        "sphere": [_sphere_job(s, k, d, m) for k in kernels for d in s.dims for m in s.widths],
         "grid": [_grid_job(s, a, q) for a in s.activations for q in s.norms],
+        "programs": [Job("approximation", _HERE + "second_routes:atoms_by_programs")],
+        "circle": [Job("approximation", _HERE + "second_routes:circle_by_quadrature", {}, circle)],
     }
 
 
 CLAIM = Claim(
     id="theorem_18",
     title="Random features approximate a whole ball of functions",
-    statement=r"For $1 < p \le 2$, one draw of $m$ random features approximates every function of "
-    r"the unit ball of $F_p$ at the rate $m^{-1/p'}$, up to logarithms.",
-    caption="Worst-case errors over the unit ball, in units of the features' norm. (a) Disjoint "
-    "atoms attain the rate, with free and with bounded coefficients. (b) Beyond p = 2 the error "
-    "stays at one over the root of m. (c) The constant that the printed form would need on two "
-    "exact examples. (d, e) Brackets on the whole sphere: curves are attained, and shading reaches "
-    "the proved upper end. (f) Stronger norms on a discretised sphere. The trivial bound is for no "
-    "features; where the explicit bound lies above it, that says nothing. Bars are 95% intervals.",
+    statement=r"Let $2 \le q \le \infty$, let $M_q$ bound the features' $L^q$ norms, and let the "
+    r"conjugate ball have Rademacher complexity at most $R_q/\sqrt n$. With probability $1-\delta$ "
+    r"over $m$ random features, every function in the unit ball of $F_{p,\pi}$ is within a "
+    r"constant times $((M_q^{p'-2} R_q^2 \log^3 m + M_q \log(1/\delta))/m)^{1/p'}$ in $L^q$ of a "
+    r"model with $\Vert c\Vert_p \le C m^{1/p}$, for an absolute constant $C$. We read the "
+    r"range of $p$ as $1 < p \le 2$.",
+    ours=r"For $q = 2$ we prove the bound $M (10 \log(m/\delta)/m)^{1/p'}$, with free "
+    r"coefficients, and with $C = \sqrt 2$ if $p = 2$. On the sphere, for the power $\alpha$ of "
+    r"ReLU and free coefficients, the true exponent of $\log m/m$ is "
+    r"$1/p' + (2\alpha + 1)/(2(d - 1))$, which tends to the theorem's as $d$ grows.",
+    finding="The rate is attained on disjoint features, and ReLU on a low-dimensional sphere is "
+    "faster. The confidence term lacks an exponent.",
+    main_check="atoms_rate",
+    caption="Worst errors over the unit ball of targets, in units of the features' norm $M$. Bars "
+    "are 95% intervals.",
+    panels={
+        "atoms": "On disjoint atoms the worst error is exact, the same in every $L^q$, and "
+        "parallel to the explicit bound. Rings are for bounded coefficients.",
+        "true_exponent": "ReLU features at $d = 3$ against the largest gap between their weights. "
+        "Curves are attained, and shading reaches the proved upper end. The slopes are drawn "
+        "through the first point.",
+        "sphere": "Brackets on the whole sphere at $p = 2$. The explicit bound counts only where "
+        "it is below the error with no features.",
+        "beyond_two": "For $p > 2$ the median error on atoms keeps the slope $-1/2$.",
+        "confidence_term": "The constant that eq. 29 would need for two atoms of norm $m$.",
+    },
     settings=Theorem18Settings,
     jobs=jobs,
     corrections=(
         Correction(
-            where="Theorem 18, range of $p$",
-            printed=r"Section 6 announces every $1 < p < \infty$; the theorem's own range is "
-            "illegible in our copy.",
-            corrected=r"The rate $m^{-1/p'}$ holds for $1 < p \le 2$. Beyond, it is $m^{-1/2}$.",
-            evidence=r"Any $m$ features miss half of $2m$ orthonormal atoms, which leaves an error "
-            r"of at least $1/(2\sqrt{m})$ for every $p \ge 2$. The proof needs $|t|^{p'}$ to be "
-            r"smooth, and so $p' \ge 2$.",
-            check="printed_beyond_two",
+            where="Theorem 18, the confidence term",
+            printed=r"$M_q \log(1/\delta)$ in eq. 29",
+            corrected=r"$M_q^{p'} \log(1/\delta)$",
+            evidence=r"The proof applies Lemma 29 to a loss that is bounded by $M_q^{p'}$. With "
+            r"two atoms of norm $m$ and $\delta = 2^{-m}$, no constant saves the printed term. For "
+            r"a fixed $M_q$ only the constant changes, and the rate stands.",
+            check="printed_confidence_term",
+            kind="error",
         ),
         Correction(
-            where="Theorem 18, eq. 29",
-            printed=r"The confidence term is $M_q \log(1/\delta)$.",
-            corrected=r"It is $M_q^{p'} \log(1/\delta)$.",
-            evidence=r"Scaling the features scales the error in proportion, but not the printed "
-            r"term. With two atoms of norm $m$ and $\delta = 2^{-m}$, no constant will do.",
-            check="printed_confidence_term",
+            where="Theorem 18, range of $p$",
+            printed=r"The theorem's range is illegible in our copy. Section 6 opens with every "
+            r"$1 < p < \infty$.",
+            corrected=r"The rate $m^{-1/p'}$ holds for $1 < p \le 2$. Beyond, it is $m^{-1/2}$.",
+            evidence=r"Any $m$ features miss half of $2m$ orthonormal atoms, which leaves an error "
+            r"of at least $1/(2\sqrt{m})$ for every $p \ge 2$. The proof needs "
+            r"$\vert t\vert^{p'}$ to be smooth, and so $p' \ge 2$.",
+            check="printed_beyond_two",
+            kind="transcription",
         ),
     ),
+    columns=COLUMNS,
 )

@@ -5,7 +5,6 @@ the second norm is empirical on the weights. So it follows from I-complexities a
 """
 
 import math
-from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -13,14 +12,13 @@ from numpy.typing import ArrayLike
 
 from rfdual.bracket import Bracket
 from rfdual.claims.theorem_18.zonal_witness import zonal_witness
-from rfdual.complexity.sphere.l2 import l2_complexity
 from rfdual.complexity.sphere.population import population_complexity
 from rfdual.complexity.sphere.series import SPECTRUM_ERROR, unit_points
-from rfdual.complexity.sphere.uniform import UniformComplexity, uniform_complexity
+from rfdual.complexity.worst_case import l2_complexity, uniform_complexity
 from rfdual.norms import conjugate
 from rfdual.sphere.kernels import SphereKernel
 
-_MISFIT_TOLERANCE = 2e-3  # of each L2 complexity in the search over misfits
+_TOLERANCE = 1e-2  # of each L2 complexity
 _SEARCH_WIDTH = 0.1
 _SEARCH_STEPS = 16
 
@@ -28,15 +26,20 @@ _SEARCH_STEPS = 16
 class FeatureSpan:
     """The neurons at the (m, dim) unit ``weights``; what one p computes, the next reuses.
 
-    ``rng`` seeds the search for a hard target. Upper ends do not depend on it.
+    A hard target is sought about ``pole``, or else about the worst point of a search that ``rng``
+    seeds. Upper ends depend on neither.
     """
 
     def __init__(
-        self, kernel: SphereKernel, weights: ArrayLike, rng: np.random.Generator | int = 0
+        self,
+        kernel: SphereKernel,
+        weights: ArrayLike,
+        rng: np.random.Generator | int = 0,
+        pole: ArrayLike | None = None,
     ) -> None:
         self.kernel = kernel
         self.weights = unit_points(weights, "weights", kernel.spectrum.dim)
-        self._rng = rng
+        self._rng, self._pole = rng, pole
         self._l2: dict[float, Bracket] = {}
 
     def worst_error(self, p: float, radius: float = math.inf) -> Bracket:
@@ -51,8 +54,12 @@ class FeatureSpan:
             raise ValueError(f"radius must be positive, got {radius}")
         lower = 0.0
         if p < 2:
-            self._l2[0.0] = self._uniform.l2
-            lower = zonal_witness(self.kernel, self.weights, self._uniform.worst_point, p)[0]
+            if self._pole is None:
+                found = uniform_complexity(self.kernel, self.weights, rng=self._rng)
+                self._pole = found.worst_point
+                if found.l2 is not None:
+                    self._l2[0.0] = found.l2
+            lower = zonal_witness(self.kernel, self.weights, np.asarray(self._pole), p)[0]
         lower = max(lower, self._l2_at(0.0).lower)
         if math.isinf(radius):
             return Bracket(lower, self._ceiling(p, 0.0))
@@ -63,14 +70,9 @@ class FeatureSpan:
         attained = max(self._l2_at(eps).lower - radius * spread * eps for eps in misfits)
         return Bracket(max(lower, attained), upper)
 
-    @cached_property
-    def _uniform(self) -> UniformComplexity:
-        return uniform_complexity(self.kernel, self.weights, rng=self._rng)
-
     def _l2_at(self, eps: float) -> Bracket:
         if eps not in self._l2:
-            options = {"tolerance": _MISFIT_TOLERANCE} if eps > 0 else {}
-            self._l2[eps] = l2_complexity(self.kernel, self.weights, eps, progress=None, **options)
+            self._l2[eps] = l2_complexity(self.kernel, self.weights, eps, tolerance=_TOLERANCE)
         return self._l2[eps]
 
     def _ceiling(self, p: float, eps: float) -> float:

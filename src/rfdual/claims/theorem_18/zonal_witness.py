@@ -5,6 +5,7 @@ closed forms. The target's distance from the features' span then needs no quadra
 """
 
 import math
+from functools import lru_cache
 
 import numpy as np
 from scipy.linalg import LinAlgError, cholesky, solve_triangular
@@ -41,7 +42,7 @@ def zonal_witness(
         # Lowering the Gram matrix by its possible error can only shorten the computed distance.
         factor = cholesky(kernel(weights) - noise * np.eye(len(weights)), lower=True)
     except LinAlgError:
-        return 0.0, edges, density
+        return 0.0, edges.copy(), density
 
     masses = spectrum.masses(_DEGREE)
     harmonics = legendre(dim, _DEGREE, np.clip(weights @ pole, -1, 1))
@@ -63,7 +64,7 @@ def zonal_witness(
         bound = (squared - lost) / math.sqrt(squared)
         if bound > best:
             best, density[alive] = float(bound), values
-    return best, edges, density
+    return best, edges.copy(), density
 
 
 def _power_iteration(form: Array, mass: Array, values: Array, p: float) -> Array:
@@ -76,6 +77,7 @@ def _power_iteration(form: Array, mass: Array, values: Array, p: float) -> Array
     return values
 
 
+@lru_cache(maxsize=1)
 def _band_moments(dim: int) -> tuple[Array, Array]:
     """The bands' edges, and the integral of each P_k over each band: (degrees, bands)."""
     # Thin bands near the poles, where the gaps between many weights in few dimensions are small.
