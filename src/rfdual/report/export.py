@@ -18,19 +18,20 @@ from rfdual.report.style import figure_style
 from rfdual.report.tables import read_table
 
 _UNDATED = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
-_TYPESETTING_TABLES = {"GDEF", "GPOS", "GSUB", "MATH", "kern"}
+_UNUSED_TABLES = {"GDEF", "GPOS", "GSUB", "MATH", "kern", "post"}  # spacing, ligatures and names
 
 
 @contextmanager
 def _quick_font_subsets() -> Iterator[None]:
-    """A PDF's glyphs are placed already, yet most of its time goes on subsetting these tables."""
+    """A PDF places its glyphs by number, yet half its time would go on a font's other tables."""
     from fontTools import subset  # only PDF needs it
 
     load = subset.load_font
 
     def load_bare(*arguments: Any, **options: Any) -> Any:
         font = load(*arguments, **options)
-        for table in _TYPESETTING_TABLES.intersection(font.keys()):
+        font.setGlyphOrder([".notdef", *(f"g{n}" for n in range(1, font["maxp"].numGlyphs))])
+        for table in _UNUSED_TABLES.intersection(font.keys()):
             del font[table]
         return font
 

@@ -4,13 +4,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from rfdual.claims.registry import get_claim
 from rfdual.pipeline.aggregate import conclude
-from rfdual.pipeline.config import validate_config
+from rfdual.pipeline.config import validate_config, with_defaults
 from rfdual.pipeline.evaluate import evaluate
-from rfdual.pipeline.locations import WORKFLOW
 from rfdual.pipeline.planner import build_plan
 
 _TOP_LEVEL = ("seed", "memory_limit_mb")
@@ -20,14 +17,12 @@ def recompute(
     claim_id: str, stored: Mapping[str, Any], changes: Mapping[str, Any], folder: Path
 ) -> tuple[str, dict[str, Any]]:
     """The table and verdict for the ``stored`` config with ``changes`` applied."""
-    defaults = yaml.safe_load((WORKFLOW / "config" / "config.yaml").read_bytes())
-    section = defaults.get(claim_id, {}) | stored[claim_id]
-    section |= {key: value for key, value in changes.items() if key not in _TOP_LEVEL}
+    section = stored[claim_id] | {k: v for k, v in changes.items() if k not in _TOP_LEVEL}
     top = {key: value for key, value in changes.items() if key in _TOP_LEVEL}
-    raw = {**defaults, **stored, **top, "claims": [claim_id], claim_id: section}
+    raw = with_defaults({**stored, **top, "claims": [claim_id], claim_id: section})
     config = validate_config(raw, [folder])
     build_plan(config)  # refuses sizes beyond the memory limit
     claim = get_claim(claim_id)
-    results = evaluate(claim.jobs(config.settings[claim_id]), config.seed, config.activations)
+    results = evaluate(claim.jobs(config.settings[claim_id]), config.seed, config.definitions)
     table, item = conclude(claim_id, claim.module("checks"), results, claim.reading)
     return table, item | {"config": config.as_dict()}

@@ -110,7 +110,7 @@ def _label_log_axis(axis: Axis) -> None:
     axis.set_major_formatter("{x:g}" if plain else FuncFormatter(_scientific))
     axis.set_minor_locator(NullLocator())  # invisible in this style, and slow to lay out
     if high <= 5 * low:
-        axis.set_major_locator(MaxNLocator(4))
+        axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     elif high < 200 * low:
         crowded = axis.axis_name == "x" and high > (60 if plain else 20) * low
         axis.set_major_locator(LogLocator(subs=(1, 3) if crowded else (1, 2, 5)))
