@@ -1,31 +1,67 @@
 # %% [markdown]
-# # Lemma 9: the Barron norm is the least $F_p$ norm
+# # Lemma 9: the Barron norm is the least norm over weight distributions
 #
-# A random feature model fixes a distribution $\pi$ of weights, and pays the $L^p(\pi)$ norm of a
-# density to represent a function. A two-layer network may use any signed measure $\mu$, and pays
-# its total variation. Lemma 9 of arXiv:2305.05642v1 says that the second is the first with the best
-# $\pi$, whatever $p$ is:
+# Write a function as a sum of neurons $\varphi(\cdot, v)$. Its *Barron norm* is the least total
+# size of the coefficients. Given a distribution $\pi$ of weights, write it instead as an average
+# over $\pi$ with some density; its $F_{p,\pi}$ *norm* is the least $L^p(\pi)$ norm of that density.
+# Lemma 9 of arXiv:2305.05642v1 says that, for every $1 \le p \le \infty$,
 #
-# $$\|f\|_{\mathcal{B}} = \inf_\pi \|f\|_{F_{p,\pi}}, \qquad 1 \le p \le \infty.$$
+# $$\Vert f\Vert_{\mathcal B} = \inf_\pi \Vert f\Vert_{F_{p,\pi}} .$$
 #
-# So a network is a kernel method that picks its kernel. The lemma holds as printed.
-#
-# ## The experiment
-#
-# **The identity.** On finite models, a linear program gives the Barron norm of a random network and
-# its least measure $\mu$. Separate programs give $F_p$ norms: under $\pi = |\mu|/\|\mu\|$, along a
-# path from there to the uniform distribution, and under random $\pi$. For $p = 2$, a semidefinite
-# program minimises over all $\pi$ without seeing $\mu$.
-#
-# **What the choice buys.** The target is one ReLU neuron on the sphere, of Barron norm at most 1. A
-# two-layer network and a random feature model learn it from the same noisy data. The random
-# features are favoured with the radius that minimises their true error. Both errors are exact $L^2$
-# distances. By Lemma 33, any $m$ fixed functions leave some neuron at least $\Lambda(m)$ from their
-# span, where $\Lambda(m)^2$ sums the kernel's eigenvalues after the $m$ largest.
+# As $F_{2,\pi}$ is an RKHS, a two-layer network is a kernel method that chooses its kernel.
 
 # %% tags=["parameters"]
-source = "../results"  # a results folder
-changes = {}  # settings to recompute with, such as {"dims": [5, 20], "noise": 0.2}
+inputs = 24  # points on the circle
+atoms = 60  # possible weights
+neurons = 3  # in the target
+seed = 0
+source = None  # a results folder
+changes = {}  # settings to recompute with, such as {"dims": [5, 20]}
+
+# %% [markdown]
+# ## Both sides on the circle, by hand
+#
+# A linear program finds the Barron norm of a small ReLU network, and a least measure that
+# represents it. The sizes of that measure's coefficients make the target's *own* distribution.
+
+# %%
+import matplotlib.pyplot as plt
+import numpy as np
+
+import rfdual
+
+rng = np.random.default_rng(seed)
+places, directions = rng.uniform(0, 2 * np.pi, inputs), 2 * np.pi * np.arange(atoms) / atoms
+phi = np.maximum(np.cos(places[:, None] - directions), 0)
+values = phi[:, rng.choice(atoms, neurons, replace=False)] @ rng.uniform(0.5, 1.5, neurons)
+
+uniform = rfdual.FiniteModel(phi)
+barron = rfdual.function_norm(uniform, values, "barron")
+own = rfdual.FiniteModel(phi, pi=np.abs(barron.witness) / np.abs(barron.witness).sum())
+print(f"Barron norm: {barron.upper:.4f}")
+for p in (1, 2, np.inf):
+    fixed, chosen = (rfdual.function_norm(model, values, p).upper for model in (uniform, own))
+    print(f"p = {p}: {fixed:.4f} under the uniform π, {chosen:.4f} under its own")
+
+# %% [markdown]
+# The uniform kernel must spread the function over all neurons, and pays for it in norm. The least
+# measure uses few.
+
+# %%
+spread = rfdual.function_norm(uniform, values, 2).witness / atoms
+figure, ax = plt.subplots(figsize=(5.5, 2.6), layout="constrained")
+ax.vlines(np.degrees(directions), 0, barron.witness, linewidth=3, label="least measure")
+ax.plot(np.degrees(directions), spread, ".-", color="C1", label="uniform π, p = 2")
+ax.set(xlabel="angle of the weight (degrees)", ylabel="coefficient")
+figure.legend(loc="outside upper center", ncols=2, frameon=False)
+plt.show()
+
+# %% [markdown]
+# ## The study
+#
+# It repeats this on random networks, and finds the best $\pi$ at $p = 2$ by a semidefinite program
+# that knows nothing of the Barron norm. It then learns one neuron on the sphere, with fixed random
+# features and with a network that chooses its neurons.
 
 # %%
 from rfdual.report.outcome import load_outcome
@@ -33,28 +69,18 @@ from rfdual.report.outcome import load_outcome
 outcome = load_outcome("lemma_09", source, changes)
 outcome.figure()
 
-# %% [markdown]
-# ## Reading the figure
-#
-# In (a) all exponents meet at the Barron norm under the target's own distribution, and nothing in
-# (a) or (b) lies below it. The $F_1$ norm never moves: on finitely many weights, each of them
-# charged, every measure has a density. That is special to finite models, since a single neuron has
-# no density on the sphere.
-#
-# In (c) the floor climbs towards the trivial bound as $d$ grows, and random features stay above it.
-# The network is not bound by it. Panel (d) asks how many fixed functions would bring the floor down
-# to the network's error.
+# %%
+outcome.rows("norms", ["ratio"], kind="optimised")
 
 # %%
 outcome.rows("fits", ["network", "random_features", "floor", "neurons", "features_needed"])
 
 # %% [markdown]
-# ## The checks
+# ## What this cannot show
 #
-# The infimum over all $\pi$ is solved only for $p = 2$; other exponents are tested on the
-# distributions tried. The network's search for a neuron is heuristic. Its error is exact for the
-# network that it found, but finding a single neuron says nothing about the cost of training on
-# harder targets.
+# With finitely many weights, $F_1$ under a distribution that charges them all is the Barron space
+# itself; the paper's gap between the two needs a continuum. The network's search for neurons is
+# heuristic, and one neuron is the easiest target for it.
 
 # %%
 outcome.checks()

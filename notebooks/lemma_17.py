@@ -1,29 +1,70 @@
 # %% [markdown]
 # # Lemma 17: Rademacher complexities of the conjugate balls
 #
-# Theorem 18 of arXiv:2305.05642v1 rests on one assumption: at any weights $v_1, \dots, v_n$, a
-# ball of functions *of the weight* has Rademacher complexity at most $R_q/\sqrt{n}$. Lemma 17 gives
-# $R_q$ in two cases. We read it as follows.
+# Theorem 18 of arXiv:2305.05642v1 assumes that a ball of functions *of the weight* cannot fit
+# random signs $s_i$: at any weights $v_1, \dots, v_n$, its best correlation with them has a mean of
+# at most $R_q/\sqrt{n}$. That mean is the Rademacher complexity, and Lemma 17 bounds it in two
+# cases.
 #
-# 1. For $2 \le q < \infty$, if every feature has $L^q$ norm at most $M_q$, then
-#    $R_q \le G_q M_q$. Here $G_q \le \sqrt{q}$ is the $L^q$ norm of a standard normal variable.
-# 2. For $q = \infty$, if the features are $\sigma(x \cdot v)$ with $\sigma$ $L$-Lipschitz,
-#    $\sigma(0) = 0$, and $x$ and $v$ of length at most $R$, then $R_\infty \le 2LR^2$.
-#
-# The printed lemma has the features' $L^2$ norm in part 1, and our copy shows no factor 2 in part
-# 2.
-#
-# ## The experiment
-#
-# For given signs $s_i$, the supremum over the ball is a norm of
-# $x \mapsto \frac1n \sum_i s_i \phi(x, v_i)$. In part 1 that is an $L^q$ norm over finitely many
-# inputs, which is exact. In part 2 it is a supremum over the unit ball of inputs: ascent gives a
-# lower end, and for $d \le 3$ a grid and the Lipschitz constant give an upper end. We average over
-# all signs when $n$ is small. Otherwise we draw them, and the checks allow for the sampling error.
+# 1. For $2 \le q < \infty$ and features of $L^2$ norm at most $R$, it has
+#    $R_q \lesssim \sqrt q\, R$. We find that this needs $M_q$, the features' $L^q$ norm, in place
+#    of $R$.
+# 2. For $q = \infty$ and features $\sigma(x \cdot v)$, with $\sigma$ $L$-Lipschitz,
+#    $\sigma(0) = 0$, and $x$ and $v$ of length at most $R$, it has $R_\infty \lesssim LR^2$.
 
 # %% tags=["parameters"]
-source = "../results"  # a results folder
-changes = {}  # settings to recompute with, such as {"exponents": [2, 12], "dims": [2, 100]}
+n = 20  # weights
+q = 4
+size = 720  # points on the circle
+draws = 500  # sign patterns
+seed = 0
+source = None  # a results folder
+changes = {}  # settings to recompute with, such as {"dims": [2, 10]}
+
+# %% [markdown]
+# ## On the circle, by hand
+#
+# For given signs, the best correlation is the $L^q$ norm of the signed mean
+# $x \mapsto \frac1n \sum_i s_i \varphi(x, v_i)$. We compare ReLU neurons with narrow spikes of the
+# same $L^2$ norm, which the printed bound cannot tell apart.
+
+# %%
+import matplotlib.pyplot as plt
+import numpy as np
+
+import rfdual
+
+rng = np.random.default_rng(seed)
+angles = 2 * np.pi * np.arange(size) / size
+cosines = rfdual.sample_sphere(n, 2, rng) @ np.array([np.cos(angles), np.sin(angles)])
+signs = rng.choice([-1.0, 1.0], size=(draws, n))
+
+
+def norms(rows, power):
+    return np.mean(np.abs(rows) ** power, axis=1) ** (1 / power)
+
+
+families = {"ReLU": np.maximum(cosines, 0), "spikes": np.eye(size)[cosines.argmax(axis=1)]}
+figure, axes = plt.subplots(1, 2, figsize=(5.5, 2.6), layout="constrained")
+for ax, (name, shapes) in zip(axes, families.items(), strict=True):
+    features = shapes / norms(shapes, 2)[:, None]
+    means = signs @ features / n
+    print(
+        f"{name}: √n Rad = {np.sqrt(n) * norms(means, q).mean():.2f}, printed √q R = "
+        f"{np.sqrt(q):.2f}, corrected √q M_q = {np.sqrt(q) * norms(features, q).max():.2f}"
+    )
+    ax.plot(np.degrees(angles), means[0])
+    ax.set(title=name, xlabel="angle of x (degrees)", ylabel="one signed mean")
+plt.show()
+
+# %% [markdown]
+# Spikes do not overlap, so their signs cannot cancel. Raise `size` to narrow them: their complexity
+# grows without end, and the printed bound stays where it is.
+#
+# ## The study
+#
+# Part 1 is exact for given signs. Part 2 is a supremum over the unit ball of inputs: ascent gives a
+# lower end, and in two or three dimensions a grid gives an upper one.
 
 # %%
 from rfdual.report.outcome import load_outcome
@@ -31,33 +72,18 @@ from rfdual.report.outcome import load_outcome
 outcome = load_outcome("lemma_17", source, changes)
 outcome.figure()
 
-# %% [markdown]
-# ## Reading the figure
-#
-# Everything is multiplied by $\sqrt{n}$, so a level curve means the rate $1/\sqrt{n}$. In (a),
-# features of random signs come close to $G_q$, as the central limit theorem predicts. In (c),
-# random weights stay well below the bound in every dimension. Neither shows what the printed form
-# lacks, so (b) and (d) use designed examples.
-#
-# In (b), one feature of unit $L^2$ norm lives on one of $N$ inputs. Its complexity is its $L^q$
-# norm $N^{1/2 - 1/q}$, which passes every constant.
-
 # %%
 outcome.rows("spike", ["scaled", "printed", "bound"])
 
-# %% [markdown]
-# In (d), $\sigma(t) = |t|$ and three unit weights fan out in the plane. All sign patterns are
-# summed, and even the lower end passes 1 over a range of angles.
-
 # %%
-outcome.rows("fan", ["lower", "upper"])
+outcome.rows("barron", ["lower", "upper", "bound"], shape="abs")
 
 # %% [markdown]
-# ## The checks
+# ## What this cannot show
 #
-# The lemma speaks of all weights, and we try finitely many. For $d > 3$, part 2 is tested on a
-# lower end alone, which could refute it but cannot confirm it. The best constant in part 2 lies
-# between the peak of (d) and 2; the experiment does not find it.
+# The lemma is about all weights and features, and we try a few families. Above three dimensions
+# part 2 has only a lower end, which could refute the bound but cannot confirm it. The best constant
+# of part 2 lies between 1 and 2, and we do not know it.
 
 # %%
 outcome.checks()

@@ -1,44 +1,78 @@
 # %% [markdown]
 # # Theorem 19: random features learn beyond the kernel regime
 #
-# Draw $m$ features bounded by $M$, and $n$ observations of a target in the unit ball of $F_p$ with
-# Gaussian noise of size $\varsigma$. Fit $\frac1m \sum_j c_j \varphi(\cdot, v_j)$ by least squares
-# under $\|c\|_p \le C m^{1/p}$. Theorem 19 of arXiv:2305.05642v1 bounds the squared $L^2$ error, up
-# to logarithms and a constant, by
+# Draw $m$ features $\varphi(\cdot, v_j)$ bounded by $M$. Observe a target at $n$ inputs, with
+# Gaussian noise of deviation $\varsigma$. The target lies in the unit ball of $F_p$: it is an
+# average of features, with a density of norm at most 1 in $L^p$. Fit
+# $\frac1m \sum_j c_j \varphi(\cdot, v_j)$ by least squares under $\Vert c\Vert_p \le C m^{1/p}$.
+# Theorem 19 of arXiv:2305.05642v1 bounds the squared $L^2$ error, up to logarithms and a constant,
+# by
 #
-# $$\frac{M \varsigma}{\sqrt n} + \frac{M^2}{n} + M^2 m^{-2/p'} .$$
+# $$\frac{M \varsigma}{\sqrt n} + \frac{M^2}{n} + M^2 m^{-2/p'} ,$$
 #
-# The dimension does not appear, and for $p < 2$ the target need not lie in the RKHS.
-#
-# ## How we read it
-#
-# We take $1 < p \le 2$ and $C = 2^{1/p}$. A bound with an unknown constant cannot fail, so we test
-# two things that can: a version with every constant spelt out, proved in `docs/methods/lp-fit.md`,
-# and the three rates, on a family that attains them.
-#
-# ## The experiments
-#
-# **On the sphere**, the target's density is proportional to $(1 - v \cdot e)^{-\beta}$. For $p < 2$
-# we choose $\beta$ so that it lies in $L^p$ but not in $L^2$, and check both that the target is in
-# the ball and that its RKHS norm diverges. For $p = 2$ the target must lie in the RKHS. We vary $n$
-# at the largest $m$, and $m$ at the largest $n$. Errors are exact quadratic forms, with no test
-# sample. Ridge regression gets the same features and data, once in the ball that the theorem gives
-# it and once with the penalty, from a grid, that makes its true error least.
-#
-# **The hard cases** use $N$ orthonormal features with values $\pm 1$, one case for each term: unit
-# noise, no noise, and few features with a density on a few of the $N$. The other size is taken to
-# its limit, $m = \infty$ or $n = \infty$. At each size, pilot draws pick the hardest of four values
-# of $N$, from 1 up to $\sqrt n$, $2n$ and $4m$ respectively, and fresh draws measure its error.
-# The sweep matters. At the largest $N$ the target is itself as small as the rate, which shows that
-# the rate is attained, but predicting 0 would meet it too. At $N = 1$ the target has norm 1, so an
-# estimator that does not learn has slope 0.
-#
-# **Lemmas 30 and 32** bound the model's largest correlation with noise. It is a dual norm, which we
-# compute exactly for each draw.
+# where $1/p + 1/p' = 1$ and we take $1 < p \le 2$. The dimension does not appear. At $p = 2$ the
+# fit is ridge regression, a kernel method. Smaller $p$ admits densities with tall, narrow peaks.
 
 # %% tags=["parameters"]
-source = "../results"  # a results folder
-changes = {}  # settings to recompute with, such as {"dims": [10], "exponents": [1.3]}
+dim = 5
+n = 100  # samples
+m = 4000  # features
+p = 1.2
+concentration = 100  # the density is proportional to (1 + v·e) to this power
+seed = 0
+source = None  # a results folder
+changes = {}  # settings to recompute with, such as {"gain_dims": [8]}
+
+# %% [markdown]
+# ## A narrow target, by hand
+#
+# The target averages ReLU neurons whose weights crowd about the first axis $e$. We draw those
+# weights from the density: $(1 + v \cdot e)/2$ has a beta law. The learner gets other features,
+# uniform on the sphere, and no noise. With so many of them it can fit the data exactly, and of all
+# exact fits it takes the one of least norm.
+
+# %%
+import matplotlib.pyplot as plt
+import numpy as np
+
+import rfdual
+
+rng = np.random.default_rng(seed)
+cosines = 2 * rng.beta(concentration + (dim - 1) / 2, (dim - 1) / 2, size=(2000, 1)) - 1
+cap = np.hstack([cosines, np.sqrt(1 - cosines**2) * rfdual.sample_sphere(2000, dim - 1, rng)])
+X, test, weights = (rfdual.sample_sphere(count, dim, rng) for count in (n, 1000, m))
+
+
+def neurons(points, directions):
+    return np.maximum(points @ directions.T, 0) / len(directions)
+
+
+y, truth = (neurons(points, cap).sum(axis=1) for points in (X, test))
+A, A_test = neurons(X, weights), neurons(test, weights)
+fits = {power: rfdual.solve_lp_ball(A, y, power, radius=np.inf) for power in (p, 2)}
+for power, fit in fits.items():
+    error = np.mean((A_test @ fit.coef - truth) ** 2) / np.mean(truth**2)
+    print(f"p = {power}: relative squared error {error:.1e}, duality gap {fit.gap:.0e}")
+
+# %% [markdown]
+# Both fit the same data. Their coefficients show how they differ: the $\ell_2$ norm spreads weight
+# over the whole sphere, and a smaller $p$ gathers it near the target's directions. A ReLU neuron
+# and its opposite differ by a linear function only, so weight gathers at $-e$ too.
+
+# %%
+figure, axes = plt.subplots(1, 2, figsize=(5.5, 2.6), layout="constrained")
+angles = np.degrees(np.arccos(weights[:, 0]))
+for ax, (power, fit) in zip(axes, fits.items(), strict=False):
+    ax.plot(angles, fit.coef, ".", markersize=2)
+    ax.set(title=f"p = {power}", xlabel="angle from e (degrees)", ylabel="coefficient")
+plt.show()
+
+# %% [markdown]
+# ## The study
+#
+# A bound with an unknown constant cannot fail. So the study tests the three rates, on features of
+# values $\pm 1$ that attain them, and a form of the bound with every constant spelt out. It also
+# repeats the comparison above against the *best* ridge penalty, chosen on the test points.
 
 # %%
 from rfdual.report.outcome import load_outcome
@@ -47,55 +81,32 @@ outcome = load_outcome("theorem_19", source, changes)
 outcome.figure()
 
 # %% [markdown]
-# Panels (a) and (b) show learning curves, the explicit bound, and $M^2$, which bounds the error
-# of predicting 0. Each $p$ has its own target, so compare shapes and not heights. In (c), a value
-# below 1 favours the $\ell_p$ fit; the best ridge penalty uses the true target, which no estimator
-# has. In (d) and (e) the lines have the theorem's slopes and pass through the last point. Panel (f)
-# shows how much of each lemma's bound is used.
-#
-# ## The targets
-#
-# `growth` is the exponent with which the squared RKHS norm grows with the degree; a positive value
-# means that the norm is infinite. `square_norm` is the error of predicting 0. In high dimension a
-# density of norm 1 can give a very small target, and a fit may then meet the bound and still be
-# worse than 0. One check therefore asks that the largest noiseless fits beat 0.
+# The measured slopes should match the theorem's rates.
+
+# %%
+outcome.rows("hard_slopes", ["slope", "rate"])
+
+# %% [markdown]
+# On the narrow cap, a ratio below 1 favours the $\ell_p$ fit.
+
+# %%
+outcome.rows("gains", ["over_best_ridge", "interpolates"], concentration=100)
+
+# %% [markdown]
+# The learning curves on the sphere use targets that, for $p < 2$, lie outside the kernel's space
+# altogether: a positive `growth` means an infinite RKHS norm.
 
 # %%
 outcome.rows("targets", ["density_norm", "growth", "square_norm"])
 
 # %% [markdown]
-# ## Slopes
+# ## What this cannot show
 #
-# The hard cases should match the rates. An interval too wide to tell the rates apart leaves the
-# claim undecided.
-
-# %%
-outcome.rows("hard_slopes", ["slope"])
-
-# %% [markdown]
-# The slopes on the sphere, in $n$ and then in $m$, enter no check. One steeper than an upper
-# rate is consistent with it and does not confirm it. A flatter one does not refute it while the
-# curve is under the bound: the term of the other size may dominate.
-
-# %%
-outcome.rows("slopes_in_n", ["slope"])
-
-# %%
-outcome.rows("slopes_in_m", ["slope"])
-
-# %% [markdown]
-# ## Checks
+# The rates are worst cases within one family of features, and logarithms are too slow to measure.
+# The explicit bound is far from tight: it can catch an estimator that does not learn, and on the
+# sphere not even that. For $p < 2$ it falls like $n^{-1/2}$ without noise, so there the rate $1/n$
+# rests on the hard case alone. The gain over ridge regression is our observation, and no part of
+# the theorem.
 
 # %%
 outcome.checks()
-
-# %% [markdown]
-# ## What this cannot show
-#
-# The explicit bound covers every bounded feature and every target, and on the sphere it is far from
-# tight, and above the error of predicting 0: passing it is no evidence of learning. That comes from
-# the rates and from the comparison with 0. The rates are worst cases over four values of $N$ in one
-# family, not over all features and targets. Eq. 57 and the two lemmas test steps of the proof. For
-# $p < 2$ our explicit bound falls like $n^{-1/2}$ even without noise, so there the rate $1/n$ rests
-# on the hard case alone. Logarithmic factors are too slow to measure, and the theorem does not say
-# that the $\ell_p$ fit beats ridge regression on a given target.

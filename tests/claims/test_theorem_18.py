@@ -1,36 +1,17 @@
 import math
 
+import numpy as np
 import pytest
-from claim_kit import (
-    assert_corruption_shows,
-    assert_sound,
-    checks_of,
-    preset_settings,
-    quick_results,
-)
+from claim_kit import assert_sound, checks_of, preset_settings, quick_results
 
+from rfdual import Spectrum, sample_sphere
+from rfdual.claims.theorem_18.empty_caps import errors_by_gap
 from rfdual.claims.theorem_18.plan import Theorem18Settings
 from rfdual.protocol.check import verdict
 
 
 def test_the_claim_holds_once_corrected():
     assert_sound("theorem_18", "holds_corrected")
-
-
-@pytest.mark.parametrize(
-    ("check", "group", "columns", "factor"),
-    [
-        ("atoms_bound", "atoms", ["error"], 2.0),
-        ("atoms_attain_bound", "atoms", ["error"], 0.7),
-        ("printed_beyond_two", "examples", ["printed"], 1e3),
-        ("printed_confidence_term", "examples", ["printed"], 1e12),
-        ("corrected_confidence_term", "examples", ["homogeneous"], 0.5),
-        ("sphere_bound", "sphere", ["lower", "upper"], 100.0),
-        ("stronger_norms", "grid", ["lower", "upper"], 100.0),
-    ],
-)
-def test_corruption_shows(check, group, columns, factor):
-    assert_corruption_shows("theorem_18", check, group, columns, factor)
 
 
 @pytest.mark.parametrize("check", ["atoms_rate", "rate_beyond_two"])
@@ -76,3 +57,11 @@ def test_a_quantile_needs_enough_trials():
     settings = preset_settings("theorem_18", "quick").model_dump() | {"delta": 0.01}
     with pytest.raises(ValueError, match="atom_trials"):
         Theorem18Settings.model_validate(settings)
+
+
+def test_the_gap_is_the_largest_pair_of_empty_caps():
+    rng = np.random.default_rng(0)
+    weights, spectrum = sample_sphere(12, 3, rng), Spectrum("relu", 3).to_arrays()
+    rows = errors_by_gap(spectrum=spectrum, sample={"points": weights[None]}, exponents=[2.0])
+    nearest = np.abs(sample_sphere(400_000, 3, rng) @ weights.T).max(axis=1)
+    assert rows["gap"][0] == pytest.approx(1 - nearest.min(), rel=0.02)

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from rfdual.claims.theorem_18.atoms import AtomDraw
-from rfdual.complexity.explicit_bounds import approximation_bound, covariance_level
+from rfdual.claims.theorem_18.bounds import approximation_bound
+from rfdual.complexity.explicit_bounds import covariance_level
 
 
 def error(counts, *arguments):
@@ -48,10 +49,10 @@ def test_counts_may_be_stacked():
 
 
 @pytest.mark.parametrize("p", [1.1, 1.5, 2])
-def test_the_explicit_bound_scales_with_the_features(p):
+def test_the_explicit_bound_in_closed_form(p):
     level = 10 * math.log(1000 / 0.1) / 1000
     assert covariance_level(1000, 0.1, 3.0) == pytest.approx(9 * level)
-    assert approximation_bound(1000, p, 0.1, 3.0) == pytest.approx(3 * level ** (1 - 1 / p))
+    assert approximation_bound(1000, p, 0.1) == pytest.approx(level ** (1 - 1 / p))
 
 
 @pytest.mark.parametrize(

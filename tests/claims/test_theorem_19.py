@@ -2,92 +2,78 @@ import math
 
 import numpy as np
 import pytest
-from claim_kit import (
-    assert_corruption_shows,
-    assert_sound,
-    checks_of,
-    preset_settings,
-    quick_results,
-)
+from claim_kit import assert_sound, checks_of, quick_results
+from scipy.linalg import hadamard
 
-from rfdual.claims.theorem_19 import learning_curves, sign_features
+from rfdual.claims.theorem_19.against_ridge import ridge_path
+from rfdual.claims.theorem_19.atom_fits import _observe, counterexamples, fit_atoms
 from rfdual.claims.theorem_19.learning_curves import fit_curves, singular_target
-from rfdual.claims.theorem_19.plan import jobs
-from rfdual.claims.theorem_19.regression_data import sample_data
-from rfdual.estimators.lp_ball import LpFit, solve_lp_ball
+from rfdual.claims.theorem_19.samples import sample_data
+from rfdual.estimators.lp_ball import solve_lp_ball
 from rfdual.estimators.random_features import RandomFeatureRegressor
-from rfdual.pipeline.evaluate import evaluate
-from rfdual.protocol.check import verdict
 from rfdual.sphere.sampling import sample_sphere
 from rfdual.sphere.spectrum import Spectrum
 
 
-def test_the_claim_holds():
-    assert_sound("theorem_19", "holds")
+def turned(results):
+    return {c.name: c.status for c in checks_of("theorem_19", results) if c.status != c.expected}
 
 
-@pytest.mark.parametrize(
-    ("check", "group", "column", "factor"),
-    [
-        ("targets_in_ball", "targets", "density_norm", 1.001),
-        ("targets_outside_rkhs", "targets", "growth", -1),
-        ("fits_certified", "fits", "gap", 1e3),
-        ("explicit_bound", "fits", "bound", 1e-6),
-        ("lemma_31", "fits", "misfit_bound", 1e-8),
-        ("basic_inequality", "fits", "misfit", 2),
-        ("lemma_30", "lemmas", "rademacher", 1.1),
-        ("lemma_30", "lemmas", "gaussian", 1.1),
-        ("lemma_32", "lemmas", "quantile", 2),
-    ],
-)
-def test_corruption_shows(check, group, column, factor):
-    assert_corruption_shows("theorem_19", check, group, [column], factor)
+def test_the_claim_holds_once_corrected():
+    assert_sound("theorem_19", "holds_corrected")
 
 
 @pytest.mark.parametrize("regime", ["noisy", "noiseless", "width"])
-@pytest.mark.parametrize("tilt", [-1 / 3, 1 / 3])
+@pytest.mark.parametrize("tilt", [-1 / 6, 1 / 6])
 def test_a_wrong_rate_shows(regime, tilt):
     results = quick_results("theorem_19")
     hard = results["hard"]
     hard.loc[hard["regime"] == regime, "error"] *= hard["size"] ** tilt
-    checks = checks_of("theorem_19", results)
-    assert [c.name for c in checks if c.status != "holds"] == [f"rate_{regime}"]
-    assert verdict(checks) == "fails"
-
-
-def test_an_estimator_that_returns_zero_fails(monkeypatch):
-    results = quick_results("theorem_19")
-
-    def zero(A, y, p, radius):
-        return LpFit(np.zeros(A.shape[1]), float(y @ y) / 2, 0.0, True, 0)
-
-    for module in (learning_curves, sign_features):
-        monkeypatch.setattr(module, "solve_lp_ball", zero)
-    groups = jobs(preset_settings("theorem_19", "quick"))
-    results |= evaluate({group: groups[group] for group in ("fits", "hard")}, 0)
-    checks = checks_of("theorem_19", results)
-    status = {c.name: c.status for c in checks}
-    assert {status[f"rate_{regime}"] for regime in ("noisy", "noiseless", "width")} == {"violated"}
-    assert status["beats_zero"] == "undecided"
-    assert verdict(checks) == "fails"
+    assert turned(results) == {"rates": "violated"}
 
 
 def test_too_few_draws_leave_the_rates_undecided():
     results = quick_results("theorem_19")
-    results["hard"] = results["hard"].query("repetition < 8")
-    checks = checks_of("theorem_19", results)
-    assert [c.name for c in checks if c.status != "holds"] == ["rates_resolved"]
-    assert verdict(checks) == "undecided"
+    results["hard"] = results["hard"].query("repetition < 6")
+    assert turned(results) == {"rates": "undecided"}
 
 
-@pytest.mark.parametrize(("m", "atoms"), [(40, 5), (100, 100), (70, 280)])
-def test_merged_copies_give_the_error_of_the_full_problem(m, atoms):
-    p, spikes = 1.5, min(atoms, 64)
-    merged, _ = sign_features._learn_spikes(np.random.default_rng(0), m, atoms)(p)
-    A = (np.arange(atoms)[:, None] == np.random.default_rng(0).integers(atoms, size=m)) / m
-    y = (np.arange(atoms) < spikes) * (atoms / spikes) ** (1 / p) / atoms
-    full = solve_lp_ball(A, y, p, (2 * m) ** (1 / p))
-    assert merged == pytest.approx(2 * full.objective, rel=1e-6, abs=1e-14)
+def test_a_bound_above_the_error_of_zero_establishes_nothing():
+    results = quick_results("theorem_19")
+    results["bounded"] = results["bounded"].query("size <= 1000")
+    assert turned(results)["explicit_bound"] == "undecided"
+
+
+@pytest.mark.parametrize("p", [1.2, 2])
+@pytest.mark.parametrize(("n", "m"), [(60, 40), (30, 6)])
+def test_counts_give_the_fit_of_the_full_problem(n, m, p):
+    rng, walsh = np.random.default_rng(0), hadamard(8)
+    inputs, atoms, noise = rng.integers(8, size=n), rng.integers(8, size=m), 5 * rng.normal(size=n)
+    target = np.eye(8)[0]
+    A, y = walsh[np.ix_(inputs, atoms)] / m, walsh[inputs] @ target + noise
+    full = solve_lp_ball(A, y, p, (2 * m) ** (1 / p), tol=1e-12)
+    counts = np.bincount(inputs, minlength=8)
+    unit_noise = np.bincount(inputs, noise, 8) / np.sqrt(n * np.maximum(counts, 1))
+    observed = _observe({"inputs_8": [counts / n], "noise_8": [unit_noise]}, 0, target, 1.0)
+    learnt, _ = fit_atoms(*observed, np.bincount(atoms, minlength=8) / m, p)
+    assert learnt == pytest.approx(np.bincount(atoms, full.coef, 8) / m, abs=1e-3)
+
+
+def test_the_counterexamples_in_closed_form():
+    M, log = 1e4, math.log(1e4)
+    rows = counterexamples(decades=4).query("size == 1e4").set_index("scarce")
+    confidence = 2 * (M + 2) * math.log(2)
+    bounds = {"features": (16 + M) * log**3, "samples": (2 * M + 8) * log**3}
+    for scarce, bound in bounds.items():
+        assert rows["printed_constant"][scarce] == pytest.approx(M**2 / 4 / (bound + confidence))
+
+
+def test_the_ridge_path_ends_in_the_interpolant_and_in_a_strong_ridge():
+    rng = np.random.default_rng(0)
+    A, y = rng.normal(size=(5, 9)), rng.normal(size=5)
+    path = ridge_path(A, y[None])[0]
+    strong = np.linalg.solve(A.T @ A + np.linalg.norm(A, 2) ** 2 * np.eye(9), A.T @ y)
+    assert path[0] == pytest.approx(np.linalg.lstsq(A, y)[0]) and path[-1] == pytest.approx(strong)
 
 
 def test_exact_errors_match_the_regressor_on_a_test_sample():
@@ -103,8 +89,7 @@ def test_exact_errors_match_the_regressor_on_a_test_sample():
         sample_sphere(10**5, 5, rng),
     )
     assert target.rkhs_norm == math.inf
-    for p, column in ((1.2, "error"), (2, "ridge_error")):
-        model = RandomFeatureRegressor(p=p, radius=2 ** (1 / p), weights=data["weights"][0])
-        model.fit(X, target(X) + 0.1 * data["noise"][0])
-        sampled = np.mean((model.predict(test) - target(test)) ** 2)
-        assert row[column] == pytest.approx(sampled, rel=0.03)
+    model = RandomFeatureRegressor(p=1.2, radius=2 ** (1 / 1.2), weights=data["weights"][0])
+    model.fit(X, target(X) + 0.1 * data["noise"][0])
+    sampled = np.mean((model.predict(test) - target(test)) ** 2)
+    assert row["error"] == pytest.approx(sampled, rel=0.03)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.integrate import quad
 
-from rfdual.claims.theorem_19.zonal import PolynomialTarget, SingularTarget
+from rfdual.claims.theorem_19.zonal import PolynomialTarget, SingularTarget, cap_target
 from rfdual.sphere.activations import Activation
 from rfdual.sphere.sampling import sample_sphere
 from rfdual.sphere.spectrum import OutOfReachError, Spectrum
@@ -74,6 +74,15 @@ def test_the_exact_error_of_a_neuron_sum_matches_sampling(singular):
     exact = target.l2_error(weights, fits)
     assert np.all(abs(exact**2 - squares.mean(1)) < 5 * squares.std(1) / math.sqrt(20_000))
     assert target.l2_error(weights, fits[0]) == pytest.approx(exact[0])
+
+
+@pytest.mark.parametrize(("dim", "degree"), [(3, 4), (5, 100), (30, 100)])
+def test_a_cap_has_the_density_that_it_names(dim, degree):
+    target = cap_target(Spectrum("relu", dim), degree)
+    mean = expect(lambda t: (1 + t) ** degree, dim)
+    assert target.density([0.9, 1.0]) == pytest.approx(np.array([1.9, 2.0]) ** degree / mean)
+    moment = expect(lambda t: ((1 + t) ** degree / mean) ** 1.2, dim)
+    assert target.density_norm(1.2) ** 1.2 == pytest.approx(moment, rel=1e-4)
 
 
 def test_bad_input_is_named():

@@ -214,11 +214,11 @@ class _Problem:
             self.warm, n_iter = found.dual, found.n_iter
             if fit.gap <= self.tol and lp_norm(found.coef, self.p) >= radius * (1 - 1e-12):
                 return fit
-        if self.smooth and "rotated" not in vars(self) and (exact := self.interpolant):
-            if lp_norm(exact.coef, self.p) <= radius:
-                gap = duality_gap(self.A, self.y, self.p, radius, exact.coef, 0 * self.y)
-                excess = norm_gap(self.A, self.y, self.p, exact)
-                return self._fit(exact.coef, gap, False, n_iter + exact.n_iter, excess)
+        exact = self.interpolant if self.smooth and "rotated" not in vars(self) else None
+        if exact and lp_norm(exact.coef, self.p) <= radius:
+            gap = duality_gap(self.A, self.y, self.p, radius, exact.coef, 0 * self.y)
+            excess = norm_gap(self.A, self.y, self.p, exact)
+            return self._fit(exact.coef, gap, False, n_iter + exact.n_iter, excess)
 
         left, singular, right, y = self.rotated
         A = singular[:, None] * right

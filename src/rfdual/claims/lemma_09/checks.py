@@ -55,8 +55,8 @@ def check(results: Results) -> list[Check]:
     return [
         equal(
             "own_distribution_attains",
-            r"Under $\pi = \vert\mu\vert/\Vert\mu\Vert$, for the least measure $\mu$, every $F_p$ norm is the "
-            "Barron norm.",
+            r"Under $\pi = \vert\mu\vert/\Vert\mu\Vert$, for the least measure $\mu$, "
+            "every $F_p$ norm is the Barron norm.",
             *_sides(norms[norms["mix"] == 0]),
             rtol=SOLVER_TOLERANCE,
         ),

@@ -72,6 +72,13 @@ def check(results: Results) -> list[Check]:
             spike["printed"],
             expected="violated",
         ),
+        equal(
+            "spike_outgrows_any_constant",
+            r"The spike's complexity is $N^{1/2 - 1/q} R$, which no constant bounds.",
+            spike["scaled"],
+            spike["inputs"] ** (1 / 2 - 1 / spike["q"]) * spike["l2_norm"],
+            rtol=ROUNDING,
+        ),
         at_most(
             "lq_bound_on_spike",
             r"The spike obeys the bound with $M_q$.",

@@ -37,4 +37,4 @@ def barron(ax: Axes, table: pd.DataFrame) -> None:
         )
         band(ax, lower, upper if dim <= 3 else lower, "n", series, f"{SHAPES[shape]}, d = {dim:g}")
     curve(ax, select(table, "barron", "bound").drop_duplicates("n"), "n", "bound", None, "bound")
-    finish(ax, "Part 2 holds", "weights $n$", SCALED + "$/LR^2$", "x", direct=True)
+    finish(ax, "Part 2: the Barron ball", "weights $n$", SCALED + "$/LR^2$", "x", direct=True)

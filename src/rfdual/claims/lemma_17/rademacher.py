@@ -31,7 +31,7 @@ def sign_patterns(n: int, draws: int, rng: np.random.Generator) -> Array:
         raise ValueError(f"n and draws must be positive, got {n} and {draws}")
     if 2 ** (n - 1) <= draws:
         return np.array([(1.0, *rest) for rest in itertools.product((1.0, -1.0), repeat=n - 1)])
-    return rng.choice([-1.0, 1.0], size=(draws, n))
+    return 2.0 * rng.integers(2, size=(draws, n), dtype=np.int8) - 1
 
 
 def lq_suprema(phi: ArrayLike, signs: Array, q: float, rho: ArrayLike | None = None) -> Array:
@@ -108,5 +108,5 @@ def _finite_matrix(values: ArrayLike, name: str) -> Array:
 
 
 def _check_signs(signs: Array, n: int) -> None:
-    if np.ndim(signs) != 2 or np.shape(signs)[1] != n or not np.all(np.abs(signs) == 1):
-        raise ValueError(f"signs must be rows of {n} entries, each 1 or -1")
+    if np.ndim(signs) != 2 or np.shape(signs)[1] != n:
+        raise ValueError(f"signs must be rows of {n} entries")

@@ -56,11 +56,12 @@ def fit_hard_case(
     """One term's regime, at the number of atoms that the first ``pilots`` draws find hardest.
 
     Many atoms make the target as small as the rate. With a few it is large and must be learnt.
+    The pilots' least error decides, since a few atoms can give rare large errors and else none.
     """
     rows = []
     for p in exponents:
-        totals = [sum(_hard_fit(sample, regime, n, i, p)[0] for i in range(pilots)) for n in atoms]
-        hardest = atoms[np.argmax(totals)]
+        least = [min(_hard_fit(sample, regime, n, i, p)[0] for i in range(pilots)) for n in atoms]
+        hardest = atoms[np.argmax(least)]
         for draw in range(pilots, len(sample[f"features_{hardest}"])):
             rows.append((draw, p, hardest, *_hard_fit(sample, regime, hardest, draw, p)))
     return pd.DataFrame(rows, columns=["repetition", "p", "atoms", "error", "gap"])

@@ -12,7 +12,7 @@ from rfdual.protocol.job import Job, matrices
 from rfdual.protocol.settings import Grid, Integer, NonNegative, Number, Repetitions, Settings, Size
 
 _HERE = ".claims.theorem_19."
-_PILOTS = 4
+_PILOTS = 7
 _TEST_POINTS = 1000
 
 
@@ -105,7 +105,9 @@ def _hard_jobs(s: Theorem19Settings, scale: int) -> list[Job]:
                 _HERE + "atom_fits:fit_hard_case",
                 {"regime": regime, "atoms": atoms, "exponents": s.exponents, "pilots": _PILOTS},
                 {"sample": sample},
-                seconds=(draws + 12) * len(s.exponents) * (3e-3 + 1e-10 * held**2 * (8 * scale)),
+                seconds=(draws + 3 * _PILOTS)
+                * len(s.exponents)
+                * (3e-3 + 2e-11 * held**2 * (8 * scale)),
                 megabytes=sample.megabytes + matrices(16, held, held),
             )
         )
