@@ -60,7 +60,7 @@ def _pictures(name: str, drawing: Drawing) -> dict[str, bytes]:
         canvas.draw()
     image = _pixels(canvas)
     for key, panel in drawing.panels.items():
-        left, low, right, high = np.round(panel.cell.extents * figure.dpi)
+        left, low, right, high = (round(end * figure.dpi) for end in panel.cell.extents)
         part = image.crop((left, max(image.height - high, 0), right, image.height - max(low, 0)))
         files[f"panels/{name}_{key}.png"] = _png(part, figure.dpi)
     for letter in letters:
@@ -96,7 +96,7 @@ def figure_files(
     csv: str, claim: str, figures: Mapping[str, str], panels: Sequence[str], look: Mapping[str, Any]
 ) -> dict[str, bytes]:
     """Draw from the table's CSV text, so that the published table is all that a figure needs."""
-    files = {}
+    files: dict[str, bytes] = {}
     with figure_style(look):
         for name, drawing in draw_claim(claim, figures, panels, read_table(csv), look).items():
             files |= _pictures(name, drawing)

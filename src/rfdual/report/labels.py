@@ -1,6 +1,7 @@
 """Legends and labels placed where they cover nothing. All lengths are in pixels."""
 
 import re
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -44,7 +45,7 @@ def spread_end_labels(ax: Axes) -> None:
     if not labels:
         return
     for label in labels:
-        label.xy = (1, np.clip(label.xy[1], *sorted(ax.get_ylim())))
+        label.xy = (1, sorted([label.xy[1], *ax.get_ylim()])[1])  # within the panel's height
     labels.sort(key=lambda label: ax.get_yaxis_transform().transform(label.xy)[1])
     wanted = ax.get_yaxis_transform().transform([label.xy for label in labels])[:, 1]
     point = ax.figure.dpi / 72
@@ -85,7 +86,9 @@ def _with_columns(ax: Axes, legend: Legend, columns: int) -> Legend:
     title = legend.get_title().get_text() or None
     # A legend's own handle for an error bar is only a part of it.
     whole = {container.get_label(): container for container in ax.containers}
-    handles = [whole.get(*pair) for pair in zip(labels, legend.legend_handles, strict=True)]
+    handles: list[Any] = [
+        whole.get(*pair) for pair in zip(labels, legend.legend_handles, strict=True)
+    ]
     return ax.legend(handles, labels, title=title, ncols=columns, loc="lower left")
 
 
@@ -97,11 +100,11 @@ def place_legend_inside(ax: Axes) -> bool:
     obstacles = [path for twin in twins(ax) for path in _obstacles(twin)]
     gap = 2 * ax.figure.dpi / 72
     room, given = ax.bbox.padded(-gap), legend.get_window_extent()
-    spare = room.size - given.size
+    spare = np.subtract(room.size, given.size)
     if min(spare) < 0:
         return False
     for corner in (given.p0, *(room.p0 + spare * place for place in _PLACES)):
-        box = Bbox.from_bounds(*corner, *given.size)
+        box = Bbox([corner, np.add(corner, given.size)])
         inside = ax.bbox.padded(1).count_contains(box.corners()) == 4
         if inside and not any(p.intersects_bbox(box.padded(gap), full) for p, full in obstacles):
             legend.set_bbox_to_anchor(None)

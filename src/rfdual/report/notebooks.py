@@ -38,7 +38,7 @@ def _kernel_manager(folder: Path) -> type[AsyncKernelManager]:
             specs, address = KernelSpecManager(kernel_dirs=[]), str(folder / "kernel")
             super().__init__(transport="ipc", ip=address, kernel_spec_manager=specs, **options)
 
-        async def start_kernel(self, **options: Any) -> None:
+        async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
             await super().start_kernel(
                 **options | {"env": environment, "extra_arguments": _OPTIONS}
             )

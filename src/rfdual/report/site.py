@@ -69,7 +69,8 @@ def _evidence(
 def render_report(
     inputs: Mapping[str, Entry], *, claims: Sequence[dict[str, Any]], config: dict[str, Any]
 ) -> dict[str, bytes]:
-    rows, linked, entries = [], {}, list(inputs.values())
+    rows, entries = [], list(inputs.values())
+    linked: dict[str, bytes] = {}
     for claim in claims:
         own = {step: inputs[f"{claim['id']}/{step}"] for step in _STEPS}
         row, members = _evidence(claim, own, config["figures"]["font_size"])

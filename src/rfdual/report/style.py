@@ -15,6 +15,7 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
+from matplotlib.rcsetup import cycler
 from matplotlib.text import Text
 
 from rfdual.claims.common.plots import COLOURS
@@ -26,7 +27,7 @@ _THEME: dict[str, Any] = {
     "axes.grid": True,
     "axes.labelpad": 2.5,
     "axes.linewidth": 0.6,
-    "axes.prop_cycle": matplotlib.cycler(color=COLOURS),
+    "axes.prop_cycle": cycler("color", COLOURS),
     "axes.spines.right": False,
     "axes.spines.top": False,
     "axes.titlepad": 5,
@@ -42,8 +43,9 @@ _THEME: dict[str, Any] = {
     "lines.linewidth": 1.1,
     "lines.markeredgewidth": 0.7,
     "lines.markersize": 3,
-    **{f"{x}tick.{kind}.size": 0 for x in "xy" for kind in ("major", "minor")},
-    **{f"{x}tick.major.pad": 2.5 for x in "xy"},
+    "xtick.bottom": False,
+    "ytick.left": False,
+    **{f"{x}tick.major.{length}": 1.5 for x in "xy" for length in ("size", "pad")},
 }
 _FIXED: dict[str, Any] = {
     "axes.titley": 1.0,  # placing titles automatically takes a quarter of the drawing time
@@ -63,7 +65,7 @@ _PAINTS: list[tuple[Any, tuple[str, ...]]] = [
 ]
 
 
-def _read_style_file(path: str) -> dict[str, Any]:
+def _read_style_file(path: str) -> Any:
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(folder, "style")  # matplotlib takes a byte order mark for part of a key
         copy.write_text(Path(path).read_text(encoding="utf-8-sig"), encoding="utf-8")
@@ -71,7 +73,7 @@ def _read_style_file(path: str) -> dict[str, Any]:
             read = matplotlib.rc_params_from_file(copy, True, use_default_template=False)
         except ValueError as error:
             raise PipelineError(f"the style file {path}: {error}") from None
-    return dict(read)
+    return read
 
 
 def _users_style(style: str | None) -> Any:
@@ -95,7 +97,7 @@ def figure_style(look: Mapping[str, Any]) -> Iterator[None]:
     sizes = dict.fromkeys(large, size) | dict.fromkeys(small, size - 1)
     whole = {"figure.figsize": (width, 0.6 * width), "figure.titlesize": size + 1}
     # "default" comes first, since a user's matplotlibrc must not change a cached figure.
-    layers = ["default", _THEME, _users_style(look["style"]), _FIXED | sizes | whole]
+    layers: list[Any] = ["default", _THEME, _users_style(look["style"]), _FIXED | sizes | whole]
     with matplotlib.style.context(layers):
         # A named font stays with a figure that is saved later, and DejaVu has the symbols it lacks.
         font = get_font(findfont(FontProperties())).family_name

@@ -38,7 +38,7 @@ def _estimate(mean: float, high: float) -> str:
     return f"{_text(mean)} ± {_text(high - mean, 2)}" if spread else _text(mean)
 
 
-class Rows(pd.DataFrame):  # type: ignore[misc]
+class Rows(pd.DataFrame):
     """Rows of a tidy table. A notebook shows them whole, with one column for each quantity."""
 
     def explained(self, meanings: Mapping[str, str], experiment: str, order: list[str]) -> "Rows":

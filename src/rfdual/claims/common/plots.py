@@ -7,7 +7,7 @@ import matplotlib
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.axis import Axis
+from matplotlib.axis import Axis, XAxis
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
@@ -112,15 +112,15 @@ def _label_log_axis(axis: Axis) -> None:
     if high <= 5 * low:
         axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     elif high < 200 * low:
-        crowded = axis.axis_name == "x" and high > (60 if plain else 20) * low
+        crowded = isinstance(axis, XAxis) and high > (60 if plain else 20) * low
         axis.set_major_locator(LogLocator(subs=(1, 3) if crowded else (1, 2, 5)))
 
 
 def label_end(ax: Axes, y: float, text: str, colour: Any = GREY) -> None:
     """Write ``text`` right of the panel at height ``y``; the layout moves such labels apart."""
-    options = {"xycoords": ax.get_yaxis_transform(), "textcoords": "offset points"}
+    edge = ax.get_yaxis_transform()
     size = matplotlib.rcParams["legend.fontsize"]
-    label = ax.annotate(text, (1, y), (3, 0), annotation_clip=False, **options)
+    label = ax.annotate(text, (1, y), (3, 0), edge, "offset points", annotation_clip=False)
     label.set(color=colour, fontsize=size, verticalalignment="center", gid=END_LABEL)
 
 
