@@ -1,79 +1,85 @@
 """Expansions of the smooth built-in activations, right to the last digits however small.
 
-The Chebyshev coefficients do not depend on the dimension. They are computed once in 220-digit
-arithmetic, rounded to doubles, and carried to any dimension by a three-term recurrence.
+The Chebyshev coefficients of σ(w t) do not depend on the dimension. Each has a closed form or is
+a sum of terms of one sign, and a three-term recurrence carries them to any dimension.
 """
 
 import math
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any
 
-import mpmath
 import numpy as np
+from numpy.polynomial.chebyshev import chebint, chebmulx
+from scipy import special
 
 from rfdual.norms import Array
 from rfdual.sphere.harmonics import jacobi_entries
 
 MOST_WEIGHT_NORM = 100.0  # the work grows with its square
-_BITS = 760
 _NEGLIGIBLE = 1e-200  # Chebyshev coefficients below this are dropped
 _SMALLEST_AMPLITUDE = 1e-180  # its square is far below the smallest double
+_DECAY = 10 - math.log(_NEGLIGIBLE)
+_POLES = 2048
 
-# Each function in extended precision, and how far its nearest singularity is from the real line.
-PRECISE: dict[str, tuple[Callable[[Any], Any], float]] = {
-    "sigmoid": (mpmath.sigmoid, math.pi),
-    "softplus": (lambda t: mpmath.log(1 + mpmath.exp(t)), math.pi),
-    "arctan": (mpmath.atan, 1.0),
-    "gelu": (lambda t: t * mpmath.ncdf(t), math.inf),
-    "silu": (lambda t: t * mpmath.sigmoid(t), math.pi),
-    "tanh": (mpmath.tanh, math.pi / 2),
-    "erf": (mpmath.erf, math.inf),
+
+def _odd_series(sizes: Array) -> Array:
+    """sizes[0] T_1 - sizes[1] T_3 + sizes[2] T_5 - …"""
+    series = np.zeros(2 * len(sizes))
+    series[1::4], series[3::4] = sizes[::2], -sizes[1::2]
+    return series
+
+
+def _arctan(w: float) -> Array:
+    rate = math.asinh(1 / w)
+    n = np.arange(1, _DECAY / rate + 2, 2)
+    return _odd_series(2 * np.exp(-rate * n) / n)
+
+
+def _erf(w: float) -> Array:
+    k = np.arange(100 + 24 * w)
+    bessel = special.ive(k, w * w / 2)
+    return _odd_series(2 * w / math.sqrt(math.pi) * (bessel[:-1] + bessel[1:]) / (2 * k[:-1] + 1))
+
+
+def _tanh(w: float) -> Array:
+    """From tanh(w t) = (2/w) Σ t/(t² + a²), over the poles a = (j + 1/2) π/w."""
+    step = math.pi / w
+    heights = step * (np.arange(_POLES) + 0.5)
+    rates, residues = np.arcsinh(heights), 1 / np.hypot(1, heights)
+    n = np.arange(1, _DECAY / rates[0] + 2, 2)
+    counts = np.searchsorted(rates, rates[0] + 50 / n)  # later poles add less than a rounding
+    sums = np.array([np.exp(-i * rates[:j]) @ residues[:j] for i, j in zip(n, counts, strict=True)])
+    # The poles past the last one, by the Euler-Maclaurin formula.
+    edge = step * _POLES
+    root = math.hypot(1, edge)
+    rest = 1 / (step * n) - step / 24 * (n + edge / root) / root**2
+    return _odd_series(4 / w * (sums + rest * np.exp(-n * math.asinh(edge))))
+
+
+def _half_of_one_plus(series: Array) -> Array:
+    return np.append(0.5, series[1:] / 2)
+
+
+def _sigmoid(w: float) -> Array:
+    return _half_of_one_plus(_tanh(w / 2))
+
+
+_SERIES: dict[str, Callable[[float], Array]] = {
+    "arctan": _arctan,
+    "erf": _erf,
+    "tanh": _tanh,
+    "sigmoid": _sigmoid,
+    "softplus": lambda w: chebint(_sigmoid(w), k=math.log(2), scl=w),
+    "silu": lambda w: w * chebmulx(_sigmoid(w)),
+    "gelu": lambda w: w * chebmulx(_half_of_one_plus(_erf(w / math.sqrt(2)))),
 }
 
 
 @lru_cache(maxsize=64)
-def chebyshev_coefficients(name: str, weight_norm: float = 1.0) -> Array:
-    """c_n of σ(weight_norm t) = Σ c_n T_n, by a cosine transform in fixed-point integers."""
-    function, distance = PRECISE[name]
-    size = _node_count(distance, weight_norm)
-    with mpmath.workprec(_BITS):
-        # cos(π j/(2 size)) for j = 0 … size
-        cosines = [1 << _BITS, int(mpmath.ldexp(mpmath.cospi(mpmath.mpf(0.5) / size), _BITS))]
-        for _ in range(size - 1):
-            cosines.append((cosines[1] * cosines[-1] >> _BITS - 1) - cosines[-2])
-        right = [mpmath.ldexp(cosine, -_BITS) * weight_norm for cosine in cosines[1::2]]
-        nodes = right + [-t for t in reversed(right)]
-        values = [int(mpmath.ldexp(function(t), _BITS)) for t in nodes]
-    sums = _cosine_transform(np.array([values], dtype=object), np.array(cosines, dtype=object))[0]
-    coefficients = np.array([2 * total / (size << _BITS) for total in sums])
-    coefficients[0] /= 2
-    coefficients[np.abs(coefficients) < _NEGLIGIBLE] = 0.0
-    return np.trim_zeros(coefficients, "b")
-
-
-def _node_count(distance: float, weight_norm: float) -> int:
-    """A count from which the coefficients are negligible: at most 16, times a power of 2."""
-    if math.isinf(distance):
-        needed = 192 + 44 * weight_norm
-    else:
-        needed = 4 + (8 - math.log(_NEGLIGIBLE)) / math.asinh(distance / weight_norm)
-    unit = 2 ** math.ceil(math.log2(needed / 16))
-    return unit * math.ceil(needed / unit)
-
-
-def _cosine_transform(rows: np.ndarray, cosines: np.ndarray) -> np.ndarray:
-    """Σ_j x_j cos(π n (2j + 1)/(2 size)) for each row x, by Lee's halving recursion."""
-    size = rows.shape[1]
-    if size % 2:
-        half_turn = np.concatenate([cosines, -cosines[-2::-1]])
-        turn = np.concatenate([half_turn, half_turn[-2:0:-1]])
-        return rows @ turn[np.outer(np.arange(1, 2 * size, 2), range(size)) % (4 * size)] >> _BITS
-    front, back = rows[:, : size // 2], rows[:, : size // 2 - 1 : -1]
-    divided = (front - back) * ((1 << 2 * _BITS - 1) // cosines[1::2]) >> _BITS
-    even, odd = np.split(_cosine_transform(np.vstack([front + back, divided]), cosines[::2]), 2)
-    odd[:, :-1] = odd[:, :-1] + odd[:, 1:]
-    return np.stack([even, odd], axis=2).reshape(rows.shape)
+def chebyshev_coefficients(name: str, weight_norm: float) -> Array:
+    """c_n of σ(weight_norm t) = Σ c_n T_n."""
+    series = np.asarray(_SERIES[name](weight_norm), dtype=float)
+    return np.trim_zeros(np.where(np.abs(series) < _NEGLIGIBLE, 0.0, series), "b")
 
 
 def analytic_amplitudes(name: str, dim: int, weight_norm: float = 1.0) -> Array:

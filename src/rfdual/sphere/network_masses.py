@@ -1,7 +1,7 @@
-"""The spectra of ``ntk`` and ``nngp``, by Gauss quadrature in the angle in long integers.
+"""The spectra of ``ntk`` and ``nngp``, in closed form for one hidden layer and else by quadrature.
 
 The mass N_k E[k P_k] magnifies an error of the integrand up to N_k times, so doubles would not
-do. A number x is held as the integer x 2^bits.
+do. The quadrature holds a number x as the integer x 2^bits.
 """
 
 import math
@@ -14,18 +14,32 @@ import mpmath
 import numpy as np
 
 from rfdual.kernels.networks import NetworkKernel
+from rfdual.sphere import powers
 from rfdual.sphere.harmonics import multiplicity
 from rfdual.sphere.levels import Levels
 
 _MOST_HARMONICS = 10**80  # in the last degree
 _LAYER_WORK = 12_288  # degrees times depth
 _ORDER = 96  # nodes in a panel
-_DIGITS = 28  # of the trace, in each mass; the smallest that is not 0 is above 1e-14
-_ZERO = 1e-22  # at depth 1, the odd degrees from 3 on vanish
+_DIGITS = 28  # of the trace, in each mass; they fall no faster than k^-4
 
 
 def network_levels(kernel: NetworkKernel, dim: int) -> Levels:
-    """The masses up to degree 1024, or fewer in a high dimension or for a deep network."""
+    """The masses as far as they are computed, which is less far for a deep network."""
+    return _one_layer(kernel.family, dim) if kernel.depth == 1 else _by_quadrature(kernel, dim)
+
+
+def _one_layer(family: str, dim: int) -> Levels:
+    """From the masses of ReLU; its gradient in the weight brings in the sphere's Laplacian."""
+    last = 32_768 if dim <= 10 else powers.ASYMPTOTIC_DEGREE
+    k, relu = np.arange(last + 1.0), powers.power_amplitudes(1, dim, last) ** 2
+    if family == "nngp":
+        return Levels(np.sqrt(2 * dim * relu), 2 * dim * powers.far_mass_beyond(1, dim, last))
+    masses = (k * (k + dim - 2) + dim + 1) * relu
+    return Levels(np.sqrt(masses), 1 - math.fsum(masses))
+
+
+def _by_quadrature(kernel: NetworkKernel, dim: int) -> Levels:
     affordable = range(min(max(_LAYER_WORK // kernel.depth, 64), 1024))
     last = bisect_left(affordable, True, key=lambda k: multiplicity(dim, k) >= _MOST_HARMONICS)
     bits = math.ceil(math.log2(multiplicity(dim, last) * 10**_DIGITS * kernel.depth**2)) + 32
@@ -48,7 +62,7 @@ def network_levels(kernel: NetworkKernel, dim: int) -> Levels:
         previous, current = current, _next_polynomial(k, dim, t, previous, current, bits)
     one = 1 << 2 * bits
     listed = np.array([mass / one for mass in masses])
-    return Levels(np.sqrt(np.where(listed > _ZERO, listed, 0.0)), (one - sum(masses)) / one)
+    return Levels(np.sqrt(listed), (one - sum(masses)) / one)
 
 
 def _value(kernel: NetworkKernel, cosine: Any) -> Any:
