@@ -2,8 +2,10 @@
 
 import itertools
 import math
+from fractions import Fraction
 
 import cvxpy as cp
+import mpmath as mp
 import numpy as np
 
 from rfdual.finite.model import FiniteModel
@@ -64,3 +66,62 @@ def hilbert_by_semidefinite_program(model, eps):
         cp.Maximize(model.rho @ squares), [cp.trace(x) <= 1, model.nu @ squares <= eps**2]
     )
     return math.sqrt(program.solve(cp.CLARABEL))
+
+
+def rational(values):
+    """The doubles as written."""
+    return np.vectorize(Fraction, otypes=[object])(np.asarray(values, dtype=float))
+
+
+def null_space(rows):
+    """A basis of {x: rows @ x = 0} for a matrix of fractions, by Gauss-Jordan elimination."""
+    basis = list(rational(np.eye(rows.shape[1])))
+    for row in rows:
+        hit = next((i for i, x in enumerate(basis) if row @ x != 0), None)
+        if hit is not None:
+            pivot = basis.pop(hit)
+            basis = [x - pivot * (row @ x) / (row @ pivot) for x in basis]
+    return basis
+
+
+def _precise_norm(values, p, weights):
+    sizes = [abs(mp.mpf(v.numerator) / v.denominator) for v in values]
+    if math.isinf(p):
+        return max(sizes)
+    return mp.fsum(w * s**p for w, s in zip(weights, sizes, strict=True)) ** (1 / mp.mpf(p))
+
+
+def value_on_a_line(model, p, q):
+    """The value at eps = 0, to 60 digits, where at most one direction escapes the observations."""
+    phi = rational(model.phi)
+    unseen = null_space(phi[model.nu > 0])
+    if not unseen:
+        return 0.0
+    (mu,) = unseen
+    with mp.workdps(60):
+        if p == "barron":
+            size = _precise_norm(mu, 1, np.ones(len(mu)))
+        else:
+            size = _precise_norm(mu / rational(model.pi), p, model.pi)
+        return float(_precise_norm(phi @ mu, q, model.rho) / size)
+
+
+def value_of_two_atoms(model, eps):
+    """For p = q = r = inf and two atoms: the best vertex of a polygon, in fractions."""
+    features = rational(model.phi) * rational(model.pi)
+    slabs = [(row, 1) for row in rational(np.eye(2))]
+    slabs += [(row, Fraction(eps)) for row in features[model.nu > 0]]
+    best = 0
+    for ((a, s), (b, t)), sign in itertools.product(itertools.combinations(slabs, 2), (1, -1)):
+        if determinant := a[0] * b[1] - a[1] * b[0]:
+            x = np.array([s * b[1] - sign * t * a[1], sign * t * a[0] - s * b[0]]) / determinant
+            if all(abs(row @ x) <= limit for row, limit in slabs):
+                best = max(best, np.abs(features @ x).max())
+    return float(best)
+
+
+def norm_of_the_only_representation(model, values, p):
+    """For a square, exactly invertible phi."""
+    (solution,) = null_space(rational(np.column_stack([model.phi, values])))
+    with mp.workdps(60):
+        return float(_precise_norm(solution[:-1] / solution[-1] / rational(model.pi), p, model.pi))

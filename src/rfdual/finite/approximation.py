@@ -28,18 +28,27 @@ def approximation_error(
     supremum over g in the unit ball of the conjugate F_q' (for q = inf, the conjugate Barron space)
     of the least ``|g - (nu * c) @ phi|`` in L^p'(pi) plus eps times ``|c|`` in L^r'(nu).
     For p = "barron" the error is the maximum over every atom.
+
+    Returns
+    -------
+    Certified
+        The ends ``lower`` and ``upper``, whether they are ``closed``, and as ``witness`` the
+        hardest target found, its best fit, and a certificate that no fit is better.
+
+    Examples
+    --------
+    >>> from rfdual import FiniteModel, approximation_error
+    >>> model = FiniteModel([[1, 1], [1, -1]]).observe([0])
+    >>> 1 in approximation_error(model, p=2, q=float("inf"))
+    True
     """
     problem = Problem(model, p, q, r, eps)
     side = Side(problem, HilbertApproximation, _program, max_programs, max_iterations)
     upper, method = supremum(side, np.random.default_rng([seed, 1]))
     best = side.best
-    witness = ApproximationWitness(
-        target=problem.target(best.w),
-        fit=problem.fit(best.c),
-        cost=best.upper * problem.scale,
-        certificate=problem.coefficients(best.u),
-    )
-    return certified(side, best.lower, upper, witness, method)
+    target, certificate = problem.target(best.w), problem.coefficients(best.u)
+    witness = ApproximationWitness(target, *problem.fit(best.w, best.c), certificate)
+    return certified(side, problem.proved(certificate, target), upper, witness, method)
 
 
 def _program(sensors: Array, p: float, r: float, eps: float) -> Program:

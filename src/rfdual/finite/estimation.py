@@ -8,7 +8,6 @@ from rfdual.finite.problem import Problem
 from rfdual.finite.results import Certified, EstimationWitness
 from rfdual.finite.search import certified, supremum
 from rfdual.finite.side import Program, Side
-from rfdual.finite.vectors import norm
 from rfdual.norms import Array
 
 
@@ -27,22 +26,40 @@ def i_complexity(
 
     Parameters
     ----------
-    p : 1 <= p <= inf, or "barron" for the Barron ball
-    q : 1 <= q <= inf; inf is the maximum over every input, whatever rho is
-    r : 1 < r <= inf
-    eps : 0 asks that f vanish on the support of nu
-    seed : of the random starts, where the supremum is searched for
-    max_programs : how many convex programs may be solved; by default set from the model's size
-    max_iterations : of the solver, in each program
+    model : FiniteModel
+    p : float or "barron"
+        The ball: 1 <= p <= inf, or the Barron ball.
+    q : float
+        1 <= q <= inf; inf is the maximum over every input, whatever rho is.
+    r : float
+        1 < r <= inf.
+    eps : float
+        0 asks that f vanish on the support of nu.
+    seed : int
+        Of the random starts, where the supremum is searched for.
+    max_programs : int, optional
+        How many convex programs may be solved; by default set from the model's size.
+    max_iterations : int
+        Of the solver, in each program. Lower limits can widen the bracket, but never falsify it.
 
-    Lower limits can widen the bracket, but it still holds the value.
+    Returns
+    -------
+    Certified
+        The ends ``lower`` and ``upper``, whether they are ``closed``, and as ``witness`` the
+        coefficients of the worst function found.
+
+    Examples
+    --------
+    >>> from rfdual import FiniteModel, i_complexity
+    >>> model = FiniteModel([[1, 1], [1, -1]]).observe([0])
+    >>> 1 in i_complexity(model, p=2, q=float("inf"))
+    True
     """
     problem = Problem(model, p, q, r, eps)
     side = Side(problem, HilbertEstimation, _program, max_programs, max_iterations)
     upper, method = supremum(side, np.random.default_rng([seed, 0]))
-    u = side.best.u
-    witness = EstimationWitness(problem.coefficients(u))
-    return certified(side, norm(problem.targets @ u, q), upper, witness, method)
+    witness = EstimationWitness(problem.coefficients(side.best.u))
+    return certified(side, problem.proved(witness.coefficients), upper, witness, method)
 
 
 def _program(sensors: Array, p: float, r: float, eps: float) -> Program:

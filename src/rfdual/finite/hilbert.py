@@ -10,7 +10,7 @@ import numpy as np
 from scipy.linalg import eigh
 from scipy.optimize import brentq
 
-from rfdual.finite.vectors import TINY, norm, norms, reduced_svd, unit, unseen_part
+from rfdual.finite.vectors import TINY, norm, norms, reduced_svd, roundoff, unit, unseen_part
 from rfdual.norms import Array
 
 # Sensors have entries of size at most 1, so mu beyond this range is 0 or infinite to rounding.
@@ -23,7 +23,10 @@ class HilbertSide(ABC):
 
     def __init__(self, sensors: Array, eps: float) -> None:
         self.left, self.values, self.right = reduced_svd(sensors)
-        self.eps = min(eps, 2 * self.values.max(initial=0.0))  # any larger eps is idle too
+        top = self.values.max(initial=0.0)
+        # The decomposition is that of slightly other sensors, and the allowance covers their error.
+        allowance = roundoff(sensors.shape) * top if eps > 0 else 0.0
+        self.eps = min(eps + allowance, 2 * top)  # any larger eps is idle too
 
     @abstractmethod
     def excess(self, seen: Array, unseen: Array, mu: Array) -> Array:
@@ -34,19 +37,27 @@ class HilbertSide(ABC):
         """The rows u (up to scale) and c at the (k, 1) parameters mu."""
 
     @abstractmethod
-    def operator(self, targets: Array, mu: float) -> Array:
+    def operator(self, targets: Array, mu: float | Array) -> Array:
         """A matrix F such that the value of w is at most sqrt(1 + eps²/mu) |w F|_2."""
 
     def solve(self, g: Array) -> tuple[Array, Array]:
         """The optimal rows u and c for the (k, atoms) functionals g."""
+        u, c = self.points(g, self._best_mu(g))
+        return unit(u, 2), c
+
+    def bounds(self, g: Array) -> Array:
+        """The values of the rows of g, with no work for each sensor."""
+        mu = self._best_mu(g)
+        return norms(self.operator(g, mu), 2) * np.hypot(1, self.eps / np.sqrt(mu[:, 0]))
+
+    def _best_mu(self, g: Array) -> Array:
         low, high = (np.full((len(g), 1), end) for end in LOG_MU_RANGE)
         seen, unseen = self._split(g)
         for _ in range(HALVINGS if self.eps > 0 else 0):
             middle = (low + high) / 2
             over = self.excess(seen, unseen, np.exp(middle))[:, None] > 0
             low, high = np.where(over, low, middle), np.where(over, middle, high)
-        u, c = self.points(g, np.exp(low))
-        return unit(u, 2), c
+        return np.exp(low)
 
     def worst_direction(self, targets: Array) -> tuple[float, Array]:
         """An upper bound on the value of every unit vector w, and a w that attains it."""
@@ -97,7 +108,7 @@ class HilbertEstimation(HilbertSide):
         multiplier = (seen * self.values / mu) @ self.left.T
         return unseen_part(g, self.right) + seen @ self.right, multiplier
 
-    def operator(self, targets: Array, mu: float) -> Array:
+    def operator(self, targets: Array, mu: float | Array) -> Array:
         # The semi-axes of the ellipsoid, seen through the targets.
         axes = np.sqrt(mu / (mu + self.values**2))
         return unseen_part(targets, self.right) + (targets @ self.right.T * axes) @ self.right
@@ -112,17 +123,20 @@ class HilbertApproximation(HilbertSide):
         return _contrast(mu[:, 0] * np.linalg.norm(c, axis=1), self.eps * error)
 
     def points(self, g: Array, mu: Array) -> tuple[Array, Array]:
-        c = self._ridge(g @ self.right.T, mu)
-        # The normal equations give the residual without the cancellation in g - c S.
-        residual = unseen_part(g, self.right) + (mu * c / self.values) @ self.right
+        residual, c = self._fitted(g, mu)
         return residual, c @ self.left.T
 
-    def operator(self, targets: Array, mu: float) -> Array:
+    def operator(self, targets: Array, mu: float | Array) -> Array:
         # |w F|² is the ridge objective of the fit of w T.
-        residuals, fits = self.points(targets, np.array([[mu]]))
+        residuals, fits = self._fitted(targets, mu)
         return np.hstack([residuals, np.sqrt(mu) * fits])
 
-    def _ridge(self, seen: Array, mu: Array) -> Array:
+    def _fitted(self, g: Array, mu: float | Array) -> tuple[Array, Array]:
+        c = self._ridge(g @ self.right.T, mu)
+        # The normal equations give the residual without the cancellation in g - c S.
+        return unseen_part(g, self.right) + (mu * c / self.values) @ self.right, c
+
+    def _ridge(self, seen: Array, mu: float | Array) -> Array:
         return seen * (self.values / (self.values**2 + mu))
 
 

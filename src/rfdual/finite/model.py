@@ -8,12 +8,14 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
+from rfdual.limits import require_memory
 from rfdual.norms import Array, conjugate
 
 Space = float | Literal["barron"]
 """The exponent p of F_p, or ``"barron"``."""
 
 WEIGHT_TOLERANCE = 1e-6
+COPIES = 24  # of phi that a computation on a model holds at its peak
 
 
 class FiniteModel:
@@ -22,11 +24,22 @@ class FiniteModel:
     Parameters
     ----------
     phi : (inputs, atoms) array
-    rho : (inputs,) probability weights of the norm that measures the error
-    pi : (atoms,) probability weights that define the F_p spaces
-    nu : (inputs,) probability weights of the observations; 0 marks an unobserved input
+    rho : (inputs,) array, optional
+        Probability weights of the norm that measures the error.
+    pi : (atoms,) array, optional
+        Probability weights that define the F_p spaces.
+    nu : (inputs,) array, optional
+        Probability weights of the observations; 0 marks an unobserved input.
 
+    Notes
+    -----
     Missing weights are uniform. The arrays are copied and read-only.
+
+    Examples
+    --------
+    >>> from rfdual import FiniteModel
+    >>> FiniteModel([[1, 1, 1], [-1, 0, 1], [1, 0, 1]]).observe([0, 1])
+    FiniteModel(3 inputs, 2 observed, 3 atoms)
     """
 
     def __init__(
@@ -60,6 +73,7 @@ class FiniteModel:
             raise ValueError(
                 f"inputs have {points.shape[1]} coordinates but weights have {atoms.shape[1]}"
             )
+        require_memory(32 * len(points) * len(atoms), f"{len(points)} x {len(atoms)} features")
         function = get_activation(activation) if isinstance(activation, str) else activation
         return cls(function(points @ atoms.T), rho, pi, nu)
 

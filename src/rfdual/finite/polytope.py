@@ -10,7 +10,7 @@ import numpy as np
 from scipy.spatial import ConvexHull, QhullError
 
 from rfdual.finite.side import Side
-from rfdual.finite.vectors import norm, norming, norms, unit
+from rfdual.finite.vectors import by_blocks, norm, norming, norms, unit
 from rfdual.norms import Array, conjugate
 
 MAX_DIMENSION = 6
@@ -48,7 +48,7 @@ def cutting_planes(side: Side) -> float:
         vertices = _vertices(np.array(slabs))
         if vertices is None:
             break
-        sizes = norms(vertices @ axes.T, q)
+        sizes = by_blocks(lambda z: norms(z @ axes.T, q), vertices, len(axes))
         bound = min(bound, sizes.max() + left_out)
         outside = sizes > side.best.lower * (1 + GOAL) + 50 * problem.slack
         if not outside.any() or side.exhausted or len(vertices) > MAX_VERTICES:

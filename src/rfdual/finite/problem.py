@@ -9,12 +9,27 @@ Solvers only propose points u and c. Every bound is computed here, from the prop
 """
 
 import math
+from functools import cached_property
 
 import numpy as np
+from scipy.linalg import qr
 
-from rfdual.finite.model import FiniteModel, Space, check_exponents, unit_scaling
-from rfdual.finite.vectors import ROUNDOFF, TINY, norm, norms, reduced_svd, unit, unseen_part
+from rfdual.finite.model import COPIES, FiniteModel, Space, check_exponents, unit_scaling
+from rfdual.finite.span import Span
+from rfdual.finite.vectors import (
+    TINY,
+    norm,
+    norming,
+    norms,
+    reduced_svd,
+    roundoff,
+    unit,
+    unseen_part,
+)
+from rfdual.limits import require_memory
 from rfdual.norms import Array, conjugate
+
+NEGLIGIBLE = 1e-9
 
 
 class Problem:
@@ -23,6 +38,7 @@ class Problem:
     def __init__(self, model: FiniteModel, p: Space, q: float, r: float, eps: float) -> None:
         self.p, factors = unit_scaling(model, p)
         check_exponents(q, r, eps)
+        require_memory(COPIES * model.phi.nbytes, f"the duality on {model}")
         self.model, self.barron = model, isinstance(p, str)
         self.q, self.r = float(q), float(r)
         self.scale = float(np.abs(model.phi).max()) or 1.0
@@ -31,22 +47,40 @@ class Problem:
         self.measured = (model.rho > 0) | math.isinf(q)
         self.observed = model.nu > 0
         self.atoms = factors > 0
-        features = (model.phi / self.scale * factors)[:, self.atoms]
+        self._factors = factors[self.atoms]
+        features = model.phi[:, self.atoms] / self.scale * self._factors
+        if self.eps == 0 and self.observed.sum() > self.atoms.sum():
+            self.observed = _spanning(features, self.observed)
         self.targets = features[self.measured] * model.rho[self.measured, None] ** (1 / q)
-        self.sensors = features[self.observed] * model.nu[self.observed, None] ** (1 / r)
+        self._readings = features[self.observed] * model.nu[self.observed, None] ** (1 / r)
+        # Exact observations act through their span alone, so any basis of it may stand for them.
+        self._rebased = self.eps == 0 and self.span.exact
+        self.sensors = self.span.basis if self._rebased else self._readings
 
-        # Rows of equal length keep a rarely observed input from passing for rounding noise.
-        lengths = norms(self.sensors, 2)
-        left, values, self.basis = reduced_svd(unit(self.sensors, 2))
-        self.from_basis = (left / values).T / np.where(lengths > 0, lengths, np.inf)
-        """(rank, observed): ``from_basis @ sensors`` is the orthonormal ``basis`` of their span."""
-
-        self.roundoff = 2 * (sum(model.phi.shape) + 8) * ROUNDOFF
+        self.roundoff = roundoff(model.phi.shape)
         self.slack = self.roundoff * norm(norms(self.targets, conjugate(self.p)), self.q)
         """An allowance for rounding, by which both ends move outwards."""
 
+    @cached_property
+    def span(self) -> Span:
+        return Span(self.model.phi[np.ix_(self.model.nu > 0, self.atoms)], self._factors)
+
+    @cached_property
+    def _orthonormal(self) -> tuple[Array, Array]:
+        return _orthonormalised(self.sensors)
+
+    @property
+    def basis(self) -> Array:
+        """Orthonormal rows that span the sensors, to rounding."""
+        return self._orthonormal[0]
+
+    @property
+    def from_basis(self) -> Array:
+        """(rank, sensors): ``from_basis @ sensors`` is the ``basis``."""
+        return self._orthonormal[1]
+
     def feasible(self, u: Array, g: Array) -> Array:
-        """A feasible point close to u, chosen for a large g·u."""
+        """A point close to u that is feasible to rounding, chosen for a large g·u."""
         size = norm(self.sensors @ u, self.r)
         shrink = 1.0 if size <= self.eps else self.eps / size
         unseen = unseen_part(u, self.basis)
@@ -55,25 +89,78 @@ class Problem:
         points /= np.maximum(norms(points, self.p), 1.0)[:, None]
         return points[np.argmax(points @ g)]
 
-    def costs(self, g: Array, c: Array) -> Array:
+    def proved(self, coefficients: Array, target: Array | None = None) -> float:
+        """The lower end, in the model's units, from an exactly feasible point near a witness.
+
+        Its function is measured against ``target`` or, with none, in the norm of the error.
+        """
+        u = coefficients[self.atoms] * self.model.pi[self.atoms] ** self._atom_power
+        if target is None:
+            w = norming(self.targets @ u, self.q)
+        else:
+            w = target[self.measured] * self.model.rho[self.measured] ** self._input_power
+        g = w @ self.targets / max(norm(w, conjugate(self.q)), 1.0)
+        share = self._feasible_share(u)
+        value = share * float(g @ u) / max(share * norm(u, self.p), 1.0)
+        if share < 1 - NEGLIGIBLE and self.span.drift < 1:
+            unseen = unseen_part(u, self.span.basis)
+            point = unseen + self._feasible_share(u - unseen) * (u - unseen)
+            length = norm(unseen, 2)
+            moved = self.span.drift * length * len(u) ** max(1 / self.p - 0.5, 0.0)
+            gain = float(g @ point) - self.span.leak(g) * length
+            value = max(value, gain / max(norm(point, self.p) + moved, 1.0))
+        return max(value - self.slack, 0.0) * self.scale
+
+    def _feasible_share(self, u: Array) -> float:
+        """The largest t <= 1 for which t u is sure to meet the constraint on the observations."""
+        if self.eps == 0:
+            return 0.0
+        rounding = self.roundoff * (np.abs(self.sensors) @ np.abs(u))
+        return self.eps / max(norm(np.abs(self.sensors @ u) + rounding, self.r), self.eps)
+
+    def costs(self, g: Array, c: Array, sensors: Array | None = None) -> Array:
         """|g - c S|_p' + eps |c|_r' for each row, rounded up."""
-        dual = conjugate(self.p)
-        cancellation = self.roundoff * (np.abs(c) @ norms(self.sensors, dual))
+        dual, sensors = conjugate(self.p), self.sensors if sensors is None else sensors
+        cancellation = self.roundoff * (np.abs(c) @ norms(sensors, dual))
         penalty = self.eps * norms(c, conjugate(self.r))
-        return norms(g - c @ self.sensors, dual) + penalty + cancellation
+        return norms(g - c @ sensors, dual) + penalty + cancellation
 
     def coefficients(self, u: Array) -> Array:
         """The density, or the Barron measure, that u stands for."""
-        return _unfold(u, self.atoms, self.model.pi, 0.0 if self.barron else 1 / self.p)
+        return _unfold(u, self.atoms, self.model.pi, self._atom_power)
 
     def target(self, w: Array) -> Array:
         """The density, or for q = inf the measure, that w stands for."""
-        power = 0.0 if math.isinf(self.q) else 1 / conjugate(self.q)
-        return _unfold(w, self.measured, self.model.rho, power)
+        return _unfold(w, self.measured, self.model.rho, self._input_power)
 
-    def fit(self, c: Array) -> Array:
-        """The coefficient function that c stands for."""
-        return _unfold(c, self.observed, self.model.nu, 1 / conjugate(self.r))
+    def fit(self, w: Array, c: Array) -> tuple[Array, float]:
+        """The coefficient function that c stands for, and its cost in the model's units."""
+        if self._rebased:
+            basis, from_basis = _orthonormalised(self._readings)
+            c = c @ self.sensors @ basis.T @ from_basis
+        cost = float(self.costs(w @ self.targets, c, self._readings)) * self.scale
+        return _unfold(c, self.observed, self.model.nu, 1 / conjugate(self.r)), cost
+
+    @property
+    def _atom_power(self) -> float:
+        return 0.0 if self.barron else 1 / self.p
+
+    @property
+    def _input_power(self) -> float:
+        return 0.0 if math.isinf(self.q) else 1 / conjugate(self.q)
+
+
+def _spanning(features: Array, observed: np.ndarray) -> np.ndarray:
+    """As many observed inputs as there are atoms: a fit needs no more."""
+    order = qr(unit(features[observed], 2).T, mode="r", pivoting=True)[1]
+    return np.isin(np.arange(len(features)), np.flatnonzero(observed)[order[: features.shape[1]]])
+
+
+def _orthonormalised(rows: Array) -> tuple[Array, Array]:
+    # Rows of equal length keep a rarely observed input from passing for rounding noise.
+    lengths = norms(rows, 2)
+    left, values, basis = reduced_svd(unit(rows, 2))
+    return basis, (left / values).T / np.where(lengths > 0, lengths, np.inf)
 
 
 def _unfold(values: Array, kept: np.ndarray, weights: Array, power: float) -> Array:

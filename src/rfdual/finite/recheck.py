@@ -1,10 +1,11 @@
-"""Check a witness from the definitions alone: no solver, and none of the code that found it."""
+"""Check a witness from the definitions: no solver, and none of the search that found it."""
 
 import math
 
 import numpy as np
 
-from rfdual.finite.model import FiniteModel, Space, check_exponents, finite_array, unit_scaling
+from rfdual.finite.model import FiniteModel, Space, finite_array
+from rfdual.finite.problem import Problem
 from rfdual.finite.results import ApproximationWitness, EstimationWitness
 from rfdual.norms import Array, conjugate, weighted_norm, weighted_norms
 
@@ -19,21 +20,37 @@ def recheck(
     r: float = 2,
     eps: float = 0,
 ) -> float:
-    """The lower end that a witness proves. Raises ValueError if it breaks a constraint."""
-    unit_scaling(model, p)
-    check_exponents(q, r, eps)
-    uniform = math.isinf(q)
+    """The lower end that a witness of ``i_complexity`` or ``approximation_error`` proves.
+
+    Doubles meet the constraints to rounding only, and where observed features are nearly dependent
+    that can be worth much. The result is what remains at an exactly feasible point nearby.
+
+    Raises
+    ------
+    ValueError
+        If the witness breaks a constraint by more than rounding.
+
+    Examples
+    --------
+    >>> from rfdual import FiniteModel, i_complexity, recheck
+    >>> model = FiniteModel([[1, 1], [1, -1]]).observe([0])
+    >>> round(recheck(model, i_complexity(model, 2, 1).witness, 2, 1), 9)
+    0.5
+    """
+    problem, uniform = Problem(model, p, q, r, eps), math.isinf(q)
     if isinstance(witness, EstimationWitness):
-        f = _feasible_function(model, witness.coefficients, p, r, eps)
-        return weighted_norm(f, q, None if uniform else model.rho)
+        a = _sized("coefficients", witness.coefficients, len(model.pi))
+        f = _feasible_function(model, a, p, r, eps)
+        return min(weighted_norm(f, q, None if uniform else model.rho), problem.proved(a))
 
     b = _sized("target", witness.target, len(model.rho))
     size = np.abs(b).sum() if uniform else weighted_norm(b, conjugate(q), model.rho)
     if size > 1 + ROUNDING:
         raise ValueError(f"the target lies outside the conjugate unit ball: its norm is {size}")
     # Hölder's inequality, twice, puts the cost of every fit above <g, certificate>, which is this.
-    f = _feasible_function(model, witness.certificate, p, r, eps)
-    proved = max(float((b if uniform else model.rho * b) @ f), 0.0)
+    a = _sized("certificate", witness.certificate, len(model.pi))
+    f = _feasible_function(model, a, p, r, eps)
+    proved = min(max(float((b if uniform else model.rho * b) @ f), 0.0), problem.proved(a, b))
 
     c = _sized("fit", witness.fit, len(model.nu))
     residual = ((b if uniform else model.rho * b) - model.nu * c) @ model.phi
@@ -47,8 +64,7 @@ def recheck(
     return proved
 
 
-def _feasible_function(model: FiniteModel, values: Array, p: Space, r: float, eps: float) -> Array:
-    a = _sized("coefficients", values, len(model.pi))
+def _feasible_function(model: FiniteModel, a: Array, p: Space, r: float, eps: float) -> Array:
     size = np.abs(a).sum() if isinstance(p, str) else weighted_norm(a, p, model.pi)
     if size > 1 + ROUNDING:
         raise ValueError(f"the function lies outside the unit ball: its norm is {size}")

@@ -9,27 +9,29 @@ import math
 import numpy as np
 
 from rfdual.finite.problem import Problem
-from rfdual.finite.vectors import norms, unit
+from rfdual.finite.vectors import BLOCK_ENTRIES, by_blocks, norms, unit
 from rfdual.norms import Array, conjugate
 
 SWEEPS = 24
 MAX_OPERATIONS = 2e10
-MAX_ENTRIES = 4_000_000
 SMALLEST_WEIGHT = 1e-9
 
 
 def screen(problem: Problem, g: Array) -> Array:
     """Upper bounds on the values of the (k, atoms) functionals g."""
-    least_squares = g @ problem.basis.T @ problem.from_basis
-    bounds = np.minimum(norms(g, conjugate(problem.p)), problem.costs(g, least_squares))
     observed, atoms = problem.sensors.shape
+    least_squares = by_blocks(
+        lambda rows: problem.costs(rows, rows @ problem.basis.T @ problem.from_basis), g, observed
+    )
+    bounds = np.minimum(norms(g, conjugate(problem.p)), least_squares)
     operations = len(g) * (observed + 20) ** 2 * (atoms + observed)
     sweeps = min(SWEEPS, int(MAX_OPERATIONS / operations))
-    if sweeps and len(problem.basis) and observed**2 * atoms <= 4 * MAX_ENTRIES:
-        unsettled = np.flatnonzero(bounds > problem.slack)
-        step = max(1, MAX_ENTRIES // (observed**2 + atoms))
-        for rows in np.split(unsettled, range(step, len(unsettled), step)):
-            bounds[rows] = np.minimum(bounds[rows], _reweighted(problem, g[rows], sweeps))
+    if sweeps and len(problem.basis) and observed**2 * atoms <= 4 * BLOCK_ENTRIES:
+        unsettled = bounds > problem.slack
+        refined = by_blocks(
+            lambda rows: _reweighted(problem, rows, sweeps), g[unsettled], observed**2 + atoms
+        )
+        bounds[unsettled] = np.minimum(bounds[unsettled], refined)
     return bounds
 
 

@@ -15,7 +15,7 @@ from rfdual.finite.hilbert import top_singular_pair
 from rfdual.finite.polytope import cutting_planes
 from rfdual.finite.results import CLOSED_WIDTH, Certified
 from rfdual.finite.side import Side, Trial
-from rfdual.finite.vectors import norm, norming, norms, unit, unseen_part
+from rfdual.finite.vectors import BLOCK_ENTRIES, norm, norming, norms, unit, unseen_part
 from rfdual.norms import Array, conjugate
 
 MAX_SIGNED_INPUTS = 16
@@ -38,7 +38,7 @@ def supremum(side: Side, rng: np.random.Generator) -> tuple[float, str]:
         bound = _largest(side, targets, lambda row: _axis(len(targets), row))
         return bound, _enumerated(side, "every input")
     if side.is_hilbert and q == 2:
-        bound, w = side.relaxation.worst_direction(targets)
+        bound, w = side.ellipsoid(targets)
         side.evaluate(w)
         return max(bound, side.best.upper), "eigenproblem"
 
@@ -73,13 +73,11 @@ def supremum(side: Side, rng: np.random.Generator) -> tuple[float, str]:
 def certified(
     side: Side, lower: float, upper: float, witness: Witness, method: str
 ) -> Certified[Witness]:
-    """The bracket in the model's units, moved outwards by the allowance for rounding."""
-    slack, scale = side.problem.slack, side.problem.scale
+    """The bracket from the lower end of ``Problem.proved`` and the upper end of ``supremum``."""
+    slack = side.problem.slack * side.problem.scale
+    upper = upper * side.problem.scale + slack
     closed = upper - lower <= CLOSED_WIDTH * upper + 100 * slack
-    # The witness meets its constraints to rounding only, which may put it a hair above the bound.
-    lower = min(lower, upper) if lower <= upper * (1 + CLOSED_WIDTH) + 100 * slack else lower
-    ends = max(lower - slack, 0.0) * scale, (upper + slack) * scale
-    return Certified(*ends, witness, method, bool(closed))
+    return Certified(lower, upper, witness, method, bool(closed))
 
 
 def _enumerated(side: Side, method: str) -> str:
@@ -122,9 +120,7 @@ def _ellipsoid(side: Side, envelope: Array) -> tuple[float, Array]:
         weights = problem.model.rho[problem.measured] ** (0.5 - 1 / q)
     else:
         weights = unit(envelope, q) ** (q / 2 - 1)
-    bound, w = side.relaxation.worst_direction(
-        problem.targets * weights[:, None] / side.atom_scaling
-    )
+    bound, w = side.ellipsoid(problem.targets * weights[:, None])
     if q > 2:
         bound = bound ** (2 / q) * norm(envelope, q) ** (1 - 2 / q)
     return bound, unit(w * weights, conjugate(q))
@@ -134,11 +130,14 @@ def _linear_recovery(side: Side) -> float:
     """T = R + W S gives |T u| <= |R| + eps |W|; W is least squares, or 0."""
     problem = side.problem
     p, q = problem.p, problem.q
+    unobserved = _operator_bound(problem.targets, p, q)
+    if len(problem.targets) * len(problem.sensors) > 4 * max(problem.targets.size, BLOCK_ENTRIES):
+        return unobserved
     fits = problem.targets @ problem.basis.T @ problem.from_basis
     rounding = problem.roundoff * norm(np.abs(fits) @ norms(problem.sensors, conjugate(p)), q)
     recovered = _operator_bound(problem.targets - fits @ problem.sensors, p, q) + rounding
     noise = problem.eps * _operator_bound(fits, problem.r, q)
-    return min(recovered + noise, _operator_bound(problem.targets, p, q))
+    return min(recovered + noise, unobserved)
 
 
 def _operator_bound(matrix: Array, p: float, q: float) -> float:

@@ -6,14 +6,15 @@ from numbers import Integral
 
 import numpy as np
 
-from rfdual.finite.hilbert import HilbertSide
+from rfdual.finite.hilbert import HilbertSide, top_singular_pair
 from rfdual.finite.problem import Problem
 from rfdual.finite.screening import screen
-from rfdual.finite.vectors import norm, norming, norms, unseen_part
+from rfdual.finite.vectors import by_blocks, norm, norming, norms, unseen_part
 from rfdual.norms import Array, conjugate
 
 ACCURATE = 1e-7
 SMALL_EPS = 1e-3
+MAX_FITTED = 5e7  # functionals times sensors, past which no fit is written out for each
 
 Program = Callable[[Array, int], tuple[Array, Array]]
 ProgramType = Callable[[Array, float, float, float], Program]
@@ -62,8 +63,7 @@ class Side:
         model = problem.model
         self.atom_scaling = model.pi[problem.atoms] ** max(0.5 - 1 / problem.p, 0.0)
         self._sensor_scaling = model.nu[problem.observed] ** max(0.5 - 1 / problem.r, 0.0)
-        sensors = problem.sensors * self._sensor_scaling[:, None]
-        rows = sensors if problem.eps > 0 else problem.basis
+        rows = problem.sensors * self._sensor_scaling[:, None] if problem.eps > 0 else problem.basis
         self.relaxation = hilbert(rows / self.atom_scaling, problem.eps)
         """This side for p = r = 2, on a feasible set that contains the problem's."""
 
@@ -77,10 +77,22 @@ class Side:
 
     def bounds(self, g: Array) -> Array:
         """Upper bounds for the (k, atoms) functionals g, at no cost in programs."""
-        relaxed = self.problem.costs(g, self._relaxed(g)[1])
-        if self.is_hilbert:
-            return np.minimum(relaxed, norms(g, 2))
-        return np.minimum(relaxed, screen(self.problem, g))
+        problem, sensors = self.problem, len(self.problem.sensors)
+        if sensors > g.shape[1] and len(g) * sensors > MAX_FITTED:
+            relaxed = self.relaxation.bounds(g / self.atom_scaling)
+            return np.minimum(relaxed, norms(g, conjugate(problem.p)))
+        relaxed = by_blocks(lambda rows: problem.costs(rows, self._relaxed(rows)[1]), g, sensors)
+        return np.minimum(relaxed, norms(g, 2) if self.is_hilbert else screen(problem, g))
+
+    def ellipsoid(self, targets: Array) -> tuple[float, Array]:
+        """A bound on |targets @ u|_2 over the relaxation, and the direction that attains it."""
+        problem, scaled = self.problem, targets / self.atom_scaling
+        bound, w = self.relaxation.worst_direction(scaled)
+        if problem.eps == 0:  # the basis may have drifted, so only explicit fits prove a bound
+            fits, sensors = self._relaxed(targets)[1], problem.sensors / self.atom_scaling
+            cancellation = problem.roundoff * norm(np.abs(fits) @ norms(sensors, 2), 2)
+            bound = top_singular_pair(scaled - fits @ sensors)[0] + cancellation
+        return bound, w
 
     def evaluate(self, w: Array) -> Trial:
         """Bracket the value of a direction with |w|_q' <= 1, and remember it if it is the best."""

@@ -1,6 +1,7 @@
 """Unweighted norms of the rows of a matrix, and the vectors that attain them."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
@@ -8,6 +9,19 @@ from rfdual.norms import Array
 
 TINY = float(np.finfo(float).tiny)
 ROUNDOFF = float(np.finfo(float).eps)
+BLOCK_ENTRIES = 4_000_000
+
+
+def roundoff(shape: tuple[int, ...]) -> float:
+    """The relative error allowed for in a product with, or a decomposition of, such a matrix."""
+    return 2 * (sum(shape) + 8) * ROUNDOFF
+
+
+def by_blocks(function: Callable[[Array], Array], rows: Array, entries: int) -> Array:
+    """``function(rows)``, a few rows at a time, where each row takes ``entries`` numbers."""
+    step = max(1, BLOCK_ENTRIES // max(entries, 1))
+    blocks = np.split(rows, range(step, len(rows), step))
+    return np.concatenate([function(block) for block in blocks])
 
 
 def norms(rows: Array, p: float) -> Array:
