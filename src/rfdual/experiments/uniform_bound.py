@@ -1,10 +1,12 @@
-"""Theorem 22 with every constant spelt out; docs/methods/complexity.md proves each link."""
+"""Theorem 22 with every constant spelt out; the claim's proofs.md proves each link."""
 
 import math
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from rfdual.complexity.explicit_bounds import covariance_level
+from rfdual.norms import Array
 from rfdual.sphere.spectrum import Spectrum
 
 _MAX_DEGREE = 4096
@@ -33,8 +35,17 @@ def sup_norm_bound(spectrum: Spectrum, rkhs_norm: float, l2_norm: float) -> floa
         degree = min(2 * degree, limit)
 
 
+def l2_error_bound(trace: float, n: int, noise: float, delta: float) -> float:
+    """With probability 1 - 2 delta, least squares on the unit ball is this near in L2."""
+    training = training_error_bound(trace, n, noise, delta)
+    return math.sqrt(2 * training**2 + 4 * covariance_level(n, delta, math.sqrt(trace)))
+
+
 def uniform_error_bound(spectrum: Spectrum, n: int, noise: float, delta: float) -> float:
-    """With probability 1 - 2 delta, least squares on the unit ball is this near everywhere."""
-    training = training_error_bound(spectrum.trace, n, noise, delta)
-    level = covariance_level(n, delta, math.sqrt(spectrum.trace))
-    return sup_norm_bound(spectrum, 2.0, math.sqrt(2 * training**2 + 4 * level))
+    """With the same probability, it is this near everywhere."""
+    return sup_norm_bound(spectrum, 2.0, l2_error_bound(spectrum.trace, n, noise, delta))
+
+
+def bound_exponent(beta: ArrayLike) -> Array:
+    """That bound falls like n to minus this power when λ_j ~ j^-(1+2β): eq. 35."""
+    return 1 / (4 + 2 / np.asarray(beta, dtype=float))

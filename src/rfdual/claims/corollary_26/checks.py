@@ -3,64 +3,123 @@
 import numpy as np
 import pandas as pd
 
-from rfdual.claims.common.comparisons import Ends, at_least, at_most, equal
+from rfdual.claims.common.comparisons import Ends, at_least, at_most, equal, overlap, rate
+from rfdual.claims.common.fit_checks import between, fit_checks, fit_table
+from rfdual.claims.common.sharpness import by_power, by_ratio
 from rfdual.claims.common.tables import Results, summarise, tidy
-from rfdual.protocol.check import Check
+from rfdual.claims.common.trends import fitted_slopes
+from rfdual.claims.corollary_26.plan import HEADLINE_ACCURACY, LARGEST_DIM
+from rfdual.protocol.check import Check, Sharpness
 
 KERNEL = ["activation", "dim"]
+_STATED_SLOPE = -1 / 8
 
 
-def _sup_norm_law(constant: pd.Series, rkhs_norm: float, l2_norm: pd.Series) -> pd.Series:
-    """Λ(m) ‖f‖_H + √m ‖f‖_L² at the best m, when tail(m) <= constant/m."""
-    return 2 * np.sqrt(np.sqrt(constant) * rkhs_norm * l2_norm) + l2_norm
-
-
-def _with_bounds(results: Results) -> dict[str, pd.DataFrame]:
+def _with_bounds(results: Results) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
     derivatives = results["derivatives"]
     # A comes from the attained derivatives: of the two ends, that makes the stricter bounds.
     law = 3 * derivatives.groupby("activation")["lower"].max() ** 2
-    constants, designs, guarantees = (
+    constants, guarantees = (
         results[group].assign(law=lambda rows: rows["activation"].map(law))
-        for group in ("constants", "designs", "guarantees")
+        for group in ("constants", "guarantees")
     )
     on_circle = constants[constants["dim"] == 2].set_index("activation")["with_root"]
-    order = derivatives["order"]
-    return {
-        "derivatives": derivatives.assign(printed=1 / (order * (order - 1)).where(order > 1)),
-        "constants": constants.assign(
-            root_growth=constants["with_root"] / constants["activation"].map(on_circle),
-            scaled_peak=3 * constants["peak"] / constants["law"],
+    order, l2 = derivatives["order"], guarantees["l2_for_all_dims"]
+    return (
+        derivatives.assign(printed=1 / (order * (order - 1)).where(order > 1)),
+        constants.assign(
+            root_growth=constants["with_root"] / constants["activation"].map(on_circle)
         ),
-        "designs": designs.assign(
-            bound_lower=_sup_norm_law(designs["law"], 1, designs["l2_lower"]),
-            bound=_sup_norm_law(designs["law"], 1, designs["l2_upper"]),
-        ),
-        "guarantees": guarantees.assign(
-            bound=_sup_norm_law(guarantees["law"], 2, guarantees["l2_for_all_dims"])
-        ),
-    }
+        # 2Λ(m) + √m l2 at the best m, when tail(m) <= law/m.
+        guarantees.assign(bound=2 * np.sqrt(2 * np.sqrt(guarantees["law"]) * l2) + l2),
+    )
+
+
+def _worst_dimension(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows.groupby(["activation", "n"], as_index=False).max()
+
+
+def _model_slopes(results: Results, quantity: str) -> pd.DataFrame:
+    return fitted_slopes(_worst_dimension(results["model"]), "n", quantity, ["activation"])
+
+
+def _interval(slopes: pd.DataFrame) -> Ends:
+    return Ends(slopes["slope_low"], slopes["slope_high"])
 
 
 def tabulate(results: Results) -> pd.DataFrame:
-    derivatives, constants, designs, guarantees = _with_bounds(results).values()
-    worst = guarantees.groupby(["activation", "n"], as_index=False).max()
-    samples = results["samples"]
-    # The picture shows the lower bound for ReLU and the upper bound for the others.
-    samples = samples.assign(
-        log10_necessary=samples["log10_necessary"].where(samples["activation"] == "relu")
-    )
-    curves = results["curves"].eval("product = m * tail")
+    derivatives, constants, guarantees = _with_bounds(results)
+    curves, by_size = results["curves"].eval("product = m * tail"), ["activation", "n"]
+    sizes = ["log10_necessary", "log10_sufficient"]
     return tidy(
+        fits=fit_table(results["fits"]),
+        model=summarise(_worst_dimension(results["model"]), by_size, ["ball", "complexity"]),
+        rates=summarise(
+            _model_slopes(results, "ball"), ["activation"], ["slope", "slope_low", "slope_high"]
+        ),
         derivatives=summarise(derivatives, ["activation", "order"], ["lower", "upper"]),
         curves=summarise(curves, [*KERNEL, "m"], ["product"]),
-        constants=summarise(constants, KERNEL, ["peak", "scaled_peak", "with_root"]),
+        constants=summarise(constants, KERNEL, ["peak", "with_root"]),
         laws=summarise(constants.drop_duplicates("activation"), ["activation"], ["law", "limit"]),
-        designs=summarise(designs, [*KERNEL, "n"], ["lower", "upper", "bound", "trivial"]),
-        guarantees=summarise(worst, ["activation", "n"], ["upper", "bound", "trivial"]),
-        samples=summarise(
-            samples, [*KERNEL, "accuracy", "delta"], ["log10_necessary", "log10_sufficient"]
-        ),
+        guarantees=summarise(_worst_dimension(guarantees), by_size, ["upper", "bound"]),
+        samples=summarise(results["samples"], [*KERNEL, "weights", "accuracy", "delta"], sizes),
     )
+
+
+def sharpness(results: Results) -> Sharpness:
+    """At a fixed d the error soon falls much faster, so the worst d is the fair comparison."""
+    slopes, fits = _interval(_model_slopes(results, "ball")), results["fits"]
+    return by_power(
+        slopes, _STATED_SLOPE, "n", "the ball in the worst dimension, in the sequence model"
+    ) or by_ratio(
+        fits["ball_uniform"], fits["dim"] ** 0.25 * fits["n"] ** _STATED_SLOPE, "real fits"
+    )
+
+
+def check(results: Results) -> list[Check]:
+    derivatives, constants, guarantees = _with_bounds(results)
+    return [
+        *fit_checks(results["fits"]),
+        *_rates(results, guarantees),
+        *_assumption(derivatives),
+        *_tails(constants),
+        *_samples(results["samples"], results["limits"]),
+    ]
+
+
+def _rates(results: Results, guarantees: pd.DataFrame) -> list[Check]:
+    # A bound above the trivial one cannot fail, so such cases are not counted.
+    telling = guarantees.query("bound < trivial")
+    # From here on, the guarantee's noise term is over ten times its term log(n)/n.
+    late = guarantees[guarantees["noise"] ** 2 * guarantees["n"] >= 1e8]
+    slopes = fitted_slopes(_worst_dimension(late), "n", "bound", ["activation"])
+    stated = rate(
+        "equation_38",
+        "Once its noise term dominates, that explicit bound falls like $n^{-1/8}$.",
+        _interval(slopes),
+        "=",
+        _STATED_SLOPE,
+        atol=1 / 48,
+    )
+    return [
+        rate(
+            "worst_dimension",
+            r"In the sequence model and the worst $d$, the ball's error falls like $n^{-1/6}$, "
+            r"the power of Remark 23 at $\beta = 1/2$. That is faster than $n^{-1/8}$.",
+            _interval(_model_slopes(results, "ball")),
+            "=",
+            -1 / 6,
+            atol=1 / 48,  # half the way to -1/8
+        ),
+        at_most(
+            "guarantee",
+            r"Eq. 38: the guaranteed error of least squares on the ball is at most an explicit "
+            r"$O(n^{-1/8})$ that is free of $d$, wherever that is below $2\sqrt{\kappa}$.",
+            Ends(telling["lower"], telling["upper"]),
+            telling["bound"],
+        ),
+        *([stated] if len(slopes) else []),
+    ]
 
 
 def _assumption(derivatives: pd.DataFrame) -> list[Check]:
@@ -68,7 +127,7 @@ def _assumption(derivatives: pd.DataFrame) -> list[Check]:
     return [
         at_most(
             "assumption",
-            r"All five activations have $B_k \le 2\,k!$.",
+            r"All six activations have $B_k \le 2\,k!$.",
             Ends(derivatives["lower"], derivatives["upper"]),
             2.0,
         ),
@@ -109,50 +168,45 @@ def _tails(constants: pd.DataFrame) -> list[Check]:
     ]
 
 
-def _samples(samples: pd.DataFrame) -> list[Check]:
-    smooth = samples[samples["activation"] != "relu"]
-    hardest = samples[(samples["dim"] == samples["dim"].max()) & (samples["accuracy"] <= 0.01)]
-    relu = hardest[hardest["activation"] == "relu"].set_index("accuracy")["log10_necessary"]
-    rivals = hardest[hardest["activation"] != "relu"]
+def _samples(samples: pd.DataFrame, limits: pd.DataFrame) -> list[Check]:
+    unit = samples.dropna(subset="log10_sufficient")
+    hardest = samples[(samples["dim"] == LARGEST_DIM) & (samples["accuracy"] == HEADLINE_ACCURACY)]
+    needed = hardest.pivot(index="activation", columns="weights", values="log10_necessary")
+    smooth, limit = needed.drop("relu"), limits.groupby("activation")["log10_limit"]
     return [
+        between(
+            "sufficient",
+            "The error that the sufficient $n$ guarantees is the one asked for, or up to 1% less.",
+            unit["guaranteed"] / unit["accuracy"],
+            0.99,
+            1 + 1e-9,
+        ),
         at_most(
             "necessary_below_sufficient",
-            r"For each smooth activation, $\log_{10}$ of the necessary $n$ is at most that of the "
+            r"With unit weights, $\log_{10}$ of the necessary $n$ is at most that of the "
             "sufficient $n$.",
-            smooth["log10_necessary"],
-            smooth["log10_sufficient"],
+            unit["log10_necessary"],
+            unit["log10_sufficient"],
         ),
         at_least(
             "relu_needs_more",
-            r"At $d = 1000$ and errors of 1% or less, $\log_{10}$ of ReLU's necessary $n$ is at "
-            "least that of every smooth activation's sufficient $n$.",
-            rivals["accuracy"].map(relu),
-            rivals["log10_sufficient"],
+            r"At $d = 1000$ and 1% error, $\log_{10}$ of ReLU's necessary $n$ is at least that of "
+            "every smooth activation's sufficient $n$.",
+            needed.loc["relu", "unit"],
+            hardest["log10_sufficient"].dropna(),
         ),
-    ]
-
-
-def check(results: Results) -> list[Check]:
-    derivatives, constants, designs, guarantees = _with_bounds(results).values()
-    # A bound above the trivial one cannot fail, so such cases are not counted.
-    designs, guarantees = (rows[rows["bound"] < rows["trivial"]] for rows in (designs, guarantees))
-    return [
-        *_assumption(derivatives),
-        *_tails(constants),
-        at_most(
-            "worst_case",
-            r"From the sampled points, the minimax uniform error is at most $2(3A^2)^{1/4} "
-            r"\sqrt{e} + e$, with $e$ the minimax $L^2$ error, wherever that is below "
-            r"$\sqrt{\kappa}$.",
-            Ends(designs["lower"], designs["upper"]),
-            Ends(designs["bound_lower"], designs["bound"]),
+        at_least(
+            "weights_cost",
+            r"There, weights of norm $\sqrt{d}$ multiply the necessary $n$ by $d$ or more, in "
+            r"$\log_{10}$.",
+            smooth["sqrt_d"] - smooth["unit"],
+            np.log10(LARGEST_DIM),
         ),
-        at_most(
-            "rate",
-            r"Eq. 38: the guaranteed error of least squares on the ball is at most an explicit "
-            r"$O(n^{-1/8})$ that is free of $d$, wherever that is below $2\sqrt{\kappa}$.",
-            Ends(guarantees["lower"], guarantees["upper"]),
-            guarantees["bound"],
+        overlap(
+            "gaussian_limit",
+            r"$\log_{10}$ of that necessary $n$ is what the activation's Hermite coefficients "
+            "predict.",
+            smooth["sqrt_d"],
+            Ends(limit.min(), limit.max()),
         ),
-        *_samples(results["samples"]),
     ]

@@ -1,4 +1,4 @@
-"""B_k = sup |σ^(k)| over the real line, for the five smooth activations of Assumption 25."""
+"""B_k = sup |σ^(k)| over the real line, for the paper's five smooth activations, and tanh."""
 
 import math
 from collections.abc import Callable
@@ -50,6 +50,10 @@ _FORMULAS: dict[str, tuple[Callable[[int, Array], Array], Callable[[int], float]
     "arctan": (
         lambda k, t: math.factorial(k - 1) * (1j ** (k - 1) / (1 - 1j * t) ** k).real,
         lambda k: math.factorial(k - 1),
+    ),
+    "tanh": (
+        lambda k, t: 2 ** (k + 1) * _sigmoid(k, 2 * t),
+        lambda k: 2 ** (k + 1) * _sigmoid_bound(k),
     ),
     "gelu": (_gelu, _gelu_bound),
     "silu": (

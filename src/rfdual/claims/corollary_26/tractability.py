@@ -1,4 +1,4 @@
-"""What smoothness buys in uniform learning: derivatives, guarantees and sample sizes across d."""
+"""What smoothness buys in uniform learning: derivatives, guarantees and errors across d."""
 
 import math
 from itertools import product
@@ -7,11 +7,10 @@ import numpy as np
 import pandas as pd
 
 from rfdual.claims.corollary_26.derivatives import derivative_peak
-from rfdual.complexity.explicit_bounds import covariance_level
 from rfdual.complexity.sphere.population import population_complexity
-from rfdual.complexity.sphere.sample_sizes import necessary_samples, sufficient_samples
-from rfdual.experiments.uniform_bound import training_error_bound
-from rfdual.sphere.activations import get_activation, relu_power
+from rfdual.experiments.hard_targets import Levels
+from rfdual.experiments.sequence_model import ball_errors
+from rfdual.experiments.uniform_bound import l2_error_bound
 from rfdual.sphere.spectrum import Spectrum
 
 
@@ -22,11 +21,6 @@ def derivative_peaks(*, names: list[str], max_order: int) -> pd.DataFrame:
         peak, factorial = derivative_peak(name, order), math.factorial(order)
         rows.append((name, order, peak.lower / factorial, peak.upper / factorial))
     return pd.DataFrame(rows, columns=["activation", "order", "lower", "upper"])
-
-
-def _l2_guarantee(trace: float, n: int, noise: float, delta: float) -> float:
-    training = training_error_bound(trace, n, noise, delta)
-    return math.sqrt(2 * training**2 + 4 * covariance_level(n, delta, math.sqrt(trace)))
 
 
 def guarantees(
@@ -42,7 +36,7 @@ def guarantees(
         spectrum = Spectrum(name, dim)
         ceiling = float(np.max(spectrum.activation(np.linspace(-1, 1, 201)) ** 2))
         for n in sizes:
-            l2, for_all = (_l2_guarantee(k, n, noise, delta) for k in (spectrum.trace, ceiling))
+            l2, for_all = (l2_error_bound(k, n, noise, delta) for k in (spectrum.trace, ceiling))
             half = population_complexity(spectrum, l2 / 2)
             rows.append(
                 {
@@ -58,20 +52,15 @@ def guarantees(
     return pd.DataFrame(rows)
 
 
-def samples_needed(
-    *, names: list[str], dims: list[int], accuracies: list[float], delta: float
+def model_errors(
+    *, name: str, dims: list[int], sizes: list[int], noise: float, rng: np.random.Generator
 ) -> pd.DataFrame:
-    """log10 of the necessary and sufficient n for a uniform error of accuracy · √κ(1).
-
-    Powers of ReLU get no sufficient n: it would pass the range of doubles.
-    """
+    """In the sequence model, the ball's mean error at the pole, in each dimension."""
     rows = []
-    for name, dim in product(names, dims):
-        spectrum, smooth = Spectrum(name, dim), relu_power(get_activation(name)) is None
-        for accuracy in accuracies:
-            error = accuracy * math.sqrt(spectrum.trace)
-            necessary = necessary_samples(spectrum, error)
-            sufficient = sufficient_samples(spectrum, error, delta) if smooth else math.nan
-            rows.append((name, dim, accuracy, delta, math.log10(necessary), math.log10(sufficient)))
-    columns = ["activation", "dim", "accuracy", "delta", "log10_necessary", "log10_sufficient"]
-    return pd.DataFrame(rows, columns=columns)
+    for dim in dims:
+        spectrum = Spectrum(name, dim)
+        for n in sizes:
+            error = ball_errors(Levels.of(spectrum, noise**2 / n), rng).mean()
+            complexity = population_complexity(spectrum, noise / math.sqrt(n)).upper
+            rows.append((name, dim, n, error, complexity))
+    return pd.DataFrame(rows, columns=["activation", "dim", "n", "ball", "complexity"])

@@ -1,94 +1,164 @@
 """The checks and the table of Theorem 22."""
 
+import numpy as np
 import pandas as pd
 
-from rfdual.claims.common.comparisons import Ends, at_most, equal, usually_at_most
+from rfdual.claims.common.comparisons import Ends, at_most, equal, rate, usually_at_most
+from rfdual.claims.common.fit_checks import CASE, between, fit_checks, fit_table, with_limits
+from rfdual.claims.common.sharpness import by_power, by_ratio
 from rfdual.claims.common.tables import Results, log_slopes, summarise, tidy
-from rfdual.protocol.check import Check
+from rfdual.claims.common.trends import fitted_slopes
+from rfdual.experiments.uniform_bound import bound_exponent
+from rfdual.protocol.check import Check, Sharpness
 
-_FIT = [
-    *("error_lower", "error_upper", "ridge_error", "computed_bound", "explicit_bound", "trivial"),
-    *("training_error", "training_bound", "covariance_lower", "covariance_upper"),
-    *("covariance_bound", "top_eigenvalue", "ball_error", "norm"),
-]
-_PROJECTION = ["residual", "residual_printed", "tail", "norm", "count"]
+_KERNEL = ["kernel", "dim"]
+_GAP = ["lower", "upper", "bound", "explicit_bound", "trivial"]
 
 
-def _far_slopes(rate: pd.DataFrame) -> pd.DataFrame:
+def _fits(results: Results) -> pd.DataFrame:
+    bounds = results["bounds"][[*CASE, "delta", "training_bound", "explicit_bound"]]
+    return results["fits"].merge(bounds, on=CASE)
+
+
+def _far_slopes(curves: pd.DataFrame) -> pd.DataFrame:
     """The slope over the last quarter of each curve, where the best m is large."""
-    far = rate[rate.groupby("dim")["n"].rank(pct=True) > 0.75]
-    return log_slopes(far, "n", "bound", ["dim", "exponent"])
+    far = curves[curves.groupby("dim")["n"].rank(pct=True) > 0.75]
+    return fitted_slopes(far, "n", "bound", ["dim", "exponent"])
 
 
 def tabulate(results: Results) -> pd.DataFrame:
-    kernel = ["activation", "dim"]
+    gaps, step = results["gaps"], results["step"].eval("excess = beyond / tail")
+    projected = ["residual", "residual_printed", "beyond", "norm", "count"]
     return tidy(
-        fits=summarise(results["fits"], [*kernel, "n", "noise"], _FIT),
-        pointwise=summarise(
-            results["pointwise"], [*kernel, "relative_eps"], ["lower", "bound", "trivial"]
+        fits=fit_table(_fits(results), "explicit_bound", "training_error", "training_bound"),
+        hidden=summarise(results["hidden"], CASE, ["lower", "upper", "explicit_bound", "trivial"]),
+        gaps=summarise(
+            gaps, [*CASE, "relative_eps"], [*_GAP, "covariance_upper", "covariance_bound"]
         ),
-        rate=summarise(results["rate"], ["dim", "n"], ["bound", "trivial"]),
+        pointwise=summarise(results["pointwise"], [*_KERNEL, "relative_eps"], ["lower", "bound"]),
+        neurons=summarise(results["neurons"], [*_KERNEL, "m"], ["error", "tail"]),
+        step=summarise(step, [*_KERNEL, "degree"], ["beyond", "tail", "excess"]),
         slopes=summarise(_far_slopes(results["rate"]), ["dim"], ["slope", "exponent"]),
-        projections=summarise(results["projections"], ["dim", "degree"], _PROJECTION),
+        projections=summarise(results["projections"], ["dim", "degree"], projected),
+    )
+
+
+def sharpness(results: Results) -> Sharpness:
+    """The fits' slope in n against eq. 35, for kernels whose eigenvalues fall as a power."""
+    fits = with_limits(_fits(results)).query("counted")
+    slopes = log_slopes(
+        fits[np.isfinite(fits["beta"])], "n", "ball_uniform", [*_KERNEL, "beta", "repetition"]
+    )
+    slopes = summarise(slopes, [*_KERNEL, "beta"], ["slope"])
+    measured, stated = Ends(slopes["ci_low"], slopes["ci_high"]), -bound_exponent(slopes["beta"])
+    return by_power(measured, stated, "n", "the ball's fits against eq. 35") or by_ratio(
+        fits["ball_uniform"], fits["explicit_bound"], "the ball's fits against our constants"
     )
 
 
 def check(results: Results) -> list[Check]:
-    fits, pointwise, slopes = results["fits"], results["pointwise"], _far_slopes(results["rate"])
+    return [
+        *fit_checks(results["fits"]),
+        *_explicit_bound(results),
+        *_lemma_38(results["gaps"], results["pointwise"]),
+        *_lemma_37(results),
+        *_lemma_36(results["projections"]),
+    ]
+
+
+def _explicit_bound(results: Results) -> list[Check]:
+    fits, hidden, slopes = _fits(results), results["hidden"], _far_slopes(results["rate"])
     delta = fits["delta"].max()
     # A case counts only if it could fail. That is settled before the noise or the fit is seen.
-    sample = fits[fits["training_bound"] < fits["trivial"] / 2]
-    covariance = fits[fits["covariance_bound"] < fits["top_eigenvalue"]]
-    uniform = fits[fits["explicit_bound"] < fits["ball_error"]]
+    fits = fits[fits["training_bound"] < fits["zero_error"]]
+    hidden = hidden[hidden["explicit_bound"] < hidden["trivial"]]
     return [
-        at_most("in_ball", "The fit lies in the unit ball.", fits["norm"], 1.0, rtol=1e-6),
         usually_at_most(
             "training_error",
-            r"Link 1: the root mean square error on the sample is at most the root of "
+            r"On the sample, the mean squared error on every target is at most "
             r"$2\varsigma\sqrt{\kappa/n}\,(1 + \sqrt{2\log(1/\delta)})$.",
-            sample["training_error"],
-            sample["training_bound"],
+            fits["training_error"],
+            fits["training_bound"],
             failure_probability=delta,
-        ),
-        usually_at_most(
-            "covariance",
-            r"Link 2: on the whole ball, the squared $L^2$ norm is at most twice the empirical one "
-            r"plus $10\kappa\log(n/\delta)/n$, where that is below the top eigenvalue.",
-            Ends(covariance["covariance_lower"], covariance["covariance_upper"]),
-            covariance["covariance_bound"],
-            failure_probability=delta,
-        ),
-        at_most(
-            "pointwise",
-            r"Link 3: on the whole ball, $\|f\|_\infty \le \Lambda(m) + \sqrt{m}\,\|f\|_2$.",
-            Ends(pointwise["lower"], pointwise["upper"]),
-            pointwise["bound"],
-            rtol=1e-8,
         ),
         usually_at_most(
             "uniform_error",
-            "The uniform error is at most the explicit bound that the three links give, where "
-            "some function of the ball would exceed it.",
-            Ends(uniform["error_lower"], uniform["error_upper"]),
-            uniform["explicit_bound"],
+            "On a target that the design hides, the whole bracket of the uniform error is below "
+            "our explicit bound, where some function of the ball would exceed it.",
+            Ends(hidden["lower"], hidden["upper"]),
+            hidden["explicit_bound"],
             failure_probability=2 * delta,
         ),
+        rate(
+            "equation_35",
+            r"For ReLU the explicit bound falls like $n^{-\beta/(4\beta+2)}$, with "
+            r"$2\beta = 3/(d-1)$.",
+            Ends(slopes["slope_low"], slopes["slope_high"]),
+            "=",
+            slopes["exponent"],
+            atol=0.02 * slopes["exponent"].abs(),
+        ),
+    ]
+
+
+def _lemma_38(gaps: pd.DataFrame, pointwise: pd.DataFrame) -> list[Check]:
+    designs = gaps.drop_duplicates([*CASE, "repetition"]).query("covariance_bound < top_eigenvalue")
+    telling = gaps.query("bound < trivial")
+    return [
         at_most(
-            "equation_9",
-            "The uniform error is at most the upper end of twice the I-complexity at half the "
-            "error on the sample.",
-            Ends(fits["error_lower"], fits["error_upper"]),
-            fits["computed_bound"],
+            "lemma_38",
+            r"In the ball, a misfit of $\varepsilon$ on the sample allows a uniform norm of "
+            r"at most $\min_m \Lambda(m) + \sqrt{m\,(2\varepsilon^2 + c)}$, where $c$ is the level of the "
+            "covariance inequality that the sample needs.",
+            Ends(telling["lower"], telling["upper"]),
+            telling["bound"],
+        ),
+        usually_at_most(
+            "covariance",
+            r"That level is at most $10\kappa\log(n/\delta)/n$, where this is below the top "
+            "eigenvalue.",
+            Ends(designs["covariance_lower"], designs["covariance_upper"]),
+            designs["covariance_bound"],
+            failure_probability=gaps["delta"].max(),
+        ),
+        between(
+            "pointwise",
+            r"$\min_m \Lambda(m) + \sqrt{m}\,\varepsilon$ lies between $I_\rho(\varepsilon)$ and "
+            "twice that.",
+            pointwise["bound"],
+            pointwise["lower"] * (1 - 1e-8),
+            2 * pointwise["upper"],
+        ),
+    ]
+
+
+def _lemma_37(results: Results) -> list[Check]:
+    neurons, step, projections = results["neurons"], results["step"], results["projections"]
+    return [
+        between(
+            "lemma_37",
+            r"With RKHS norm at most $\sqrt{m}$, the least squared error on a neuron lies between "
+            r"$\mathrm{tail}(4m)/4$ and $\mathrm{tail}(m)$, to within the merging of levels.",
+            neurons["error"],
+            0.99 * neurons["quarter_tail"],
+            1.01 * neurons["tail"],
+        ),
+        at_most(
+            "lemma_37_step",
+            r"As the proof has it, the mass beyond degree $k$ is at most the tail after all "
+            r"harmonics up to degree $k$.",
+            step["beyond"],
+            step["tail"],
+            rtol=1e-6,
+            expected="violated",
         ),
         equal(
-            "equation_35",
-            r"For ReLU the explicit bound falls like $n^{-\beta/(2(2\beta+1))}$, with "
-            r"$2\beta = 3/(d-1)$.",
-            slopes["slope"],
-            slopes["exponent"],
-            rtol=0.02,
+            "lemma_37_ranked",
+            "With the levels ranked by eigenvalue, the error of the fit on a grid is the tail.",
+            projections["residual"],
+            projections["ranked_tail"],
+            rtol=1e-8,
         ),
-        *_lemma_36(results["projections"]),
     ]
 
 
@@ -98,7 +168,7 @@ def _lemma_36(rows: pd.DataFrame) -> list[Check]:
             "lemma_36_residual",
             "Fitting a neuron by degrees 0 to $k$ leaves the mass beyond $k$.",
             rows["residual"],
-            rows["tail"],
+            rows["beyond"],
             rtol=1e-8,
         ),
         equal(
@@ -112,7 +182,7 @@ def _lemma_36(rows: pd.DataFrame) -> list[Check]:
             "lemma_36_residual_printed",
             "As printed, degrees 1 to $k$ leave the mass beyond $k$.",
             rows["residual_printed"],
-            rows["tail"],
+            rows["beyond"],
             rtol=1e-8,
             expected="violated",
         ),

@@ -1,14 +1,22 @@
 """The parts of Theorem 22 that need only a spectrum."""
 
 import math
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from rfdual.complexity.sphere.population import population_complexity
+from rfdual.complexity.sphere.series import if_in_reach
+from rfdual.experiments.hard_targets import Levels
+from rfdual.experiments.sequence_model import ball_ridges
 from rfdual.experiments.types import Arrays
-from rfdual.experiments.uniform_bound import sup_norm_bound, uniform_error_bound
-from rfdual.sphere.activations import Activation
+from rfdual.experiments.uniform_bound import (
+    bound_exponent,
+    sup_norm_bound,
+    training_error_bound,
+    uniform_error_bound,
+)
 from rfdual.sphere.harmonics import legendre, multiplicity
 from rfdual.sphere.spectrum import Spectrum
 
@@ -16,15 +24,54 @@ _FAR_DEGREE = 400  # the rate is followed until the best m is near this degree
 _NODES = 200
 
 
-def pointwise_inequality(*, activation: Activation, spectrum: Arrays) -> pd.DataFrame:
+def pointwise_inequality(*, kernel: Any, spectrum: Arrays) -> pd.DataFrame:
     """The exact largest sup norm at each L2 norm ``eps``, beside its bound."""
-    levels = Spectrum.from_arrays(activation, spectrum)
+    levels = Spectrum.from_arrays(kernel, spectrum)
     root, rows = math.sqrt(levels.trace), []
     for relative_eps in np.logspace(-5, 0, 11):
         exact = population_complexity(levels, relative_eps * root)
         bound = sup_norm_bound(levels, 1.0, relative_eps * root)
         rows.append((relative_eps, exact.lower, exact.upper, bound, root))
     return pd.DataFrame(rows, columns=["relative_eps", "lower", "upper", "bound", "trivial"])
+
+
+def explicit_bounds(
+    *, kernel: Any, noise: float, delta: float, sizes: list[int], spectrum: Arrays
+) -> pd.DataFrame:
+    """The bounds on the error on the sample and on the uniform error, at each size."""
+    levels = Spectrum.from_arrays(kernel, spectrum)
+    return pd.DataFrame(
+        {
+            "n": sizes,
+            "training_bound": [training_error_bound(levels.trace, n, noise, delta) for n in sizes],
+            "explicit_bound": [uniform_error_bound(levels, n, noise, delta) for n in sizes],
+        }
+    )
+
+
+def neuron_approximation(*, kernel: Any, spectrum: Arrays) -> pd.DataFrame:
+    """Lemma 37: the least squared L2 error on a neuron with a squared RKHS norm of at most m."""
+    exact, rows = Spectrum.from_arrays(kernel, spectrum), []
+    for m in (1, 3, 10, 30, 100, 300):
+        tail, further = (if_in_reach(exact.tail, count, 0.0) for count in (m, 4 * m))
+        if further > 0:
+            levels = Levels.of(exact, exact.eigenvalue(m))
+            ridge = ball_ridges(levels.eigenvalues, levels.masses / m)
+            error = levels.masses @ (ridge / (levels.eigenvalues + ridge)) ** 2
+            rows.append((m, error, tail, further / 4))
+    return pd.DataFrame(rows, columns=["m", "error", "tail", "quarter_tail"])
+
+
+def degree_against_rank(*, kernel: Any, spectrum: Arrays) -> pd.DataFrame:
+    """The step in Lemma 37's proof: the mass beyond degree k, and the tail after its harmonics."""
+    levels, degrees = Spectrum.from_arrays(kernel, spectrum), range(1, 7)
+    return pd.DataFrame(
+        {
+            "degree": degrees,
+            "beyond": [levels.mass_beyond(k) for k in degrees],
+            "tail": [levels.tail(multiplicity(levels.dim + 1, k)) for k in degrees],
+        }
+    )
 
 
 def relu_rate(*, dim: int, noise: float, delta: float) -> pd.DataFrame:
@@ -37,8 +84,7 @@ def relu_rate(*, dim: int, noise: float, delta: float) -> pd.DataFrame:
         {
             "n": sizes,
             "bound": [uniform_error_bound(spectrum, int(n), noise, delta) for n in sizes],
-            "exponent": -beta / (2 * (2 * beta + 1)),
-            "trivial": 2 * math.sqrt(spectrum.trace),
+            "exponent": -float(bound_exponent(beta)),
         }
     )
 
@@ -62,12 +108,13 @@ def relu_projections(*, dim: int, max_degree: int) -> pd.DataFrame:
     inverse = np.divide(1, eigenvalues, out=np.zeros_like(counts), where=eigenvalues > 0)
     rows = []
     for degree in range(1, max_degree + 1):
-        row = {"degree": degree, "tail": spectrum.mass_beyond(degree)}
+        row = {"degree": degree, "beyond": spectrum.mass_beyond(degree)}
         for first, suffix in ((0, ""), (1, "_printed")):
             used = slice(first, degree + 1)
             fit = np.linalg.lstsq(basis[:, used], neuron)[0]
             row["residual" + suffix] = np.sum((neuron - basis[:, used] @ fit) ** 2)
             row["norm" + suffix] = fit**2 @ inverse[used]
         row["count"] = counts[: degree + 1] @ (eigenvalues[: degree + 1] > 0)
+        row["ranked_tail"] = spectrum.tail(round(row["count"]))
         rows.append(row | {"count_printed": counts[1 : degree + 1].sum()})
     return pd.DataFrame(rows)

@@ -1,0 +1,62 @@
+"""ReLU on the circle, with inputs and weights that are not uniform.
+
+Both have the density 1 - contrast · cos 2θ. Inputs are then scarcest at θ = 0, and weights are
+densest at the two neurons whose kinks lie there: the worst case for the bound.
+"""
+
+import math
+
+import numpy as np
+import pandas as pd
+
+from rfdual.complexity.sphere.population import population_complexity
+from rfdual.complexity.worst_case import pointwise_complexity
+from rfdual.experiments.uniform_bound import sup_norm_bound
+from rfdual.norms import Array
+from rfdual.sphere.spectrum import Spectrum
+
+_INPUTS, _WEIGHTS, _QUERIES = 1000, 3000, 16
+_RELATIVE_EPS = (3e-4, 2e-3, 0.015, 0.1)
+
+
+def _circle(angles: Array) -> Array:
+    return np.column_stack([np.cos(angles), np.sin(angles)])
+
+
+def quantile_points(count: int, contrast: float) -> Array:
+    """Points of the circle that split the density into equal parts."""
+    grid = np.linspace(0, 2 * np.pi, 2**15)
+    parts = 2 * np.pi * (np.arange(count) + 0.5) / count
+    return _circle(np.interp(parts, grid - contrast / 2 * np.sin(2 * grid), grid))
+
+
+def uneven_complexity(*, contrast: float) -> pd.DataFrame:
+    """The uniform complexity from a Gram matrix, beside bounds from the uniform spectrum."""
+    inputs, weights = quantile_points(_INPUTS, contrast), quantile_points(_WEIGHTS, contrast)
+    queries = _circle(np.linspace(0, np.pi / 2, _QUERIES))  # the rest follows by symmetry
+
+    def kernel(X: Array, Y: Array | None = None) -> Array:
+        left, right = (np.maximum(Z @ weights.T, 0) for Z in (X, X if Y is None else Y))
+        return left @ right.T / _WEIGHTS
+
+    uniform, least, most, rows = Spectrum("relu", 2), 1 - contrast, 1 + contrast, []
+
+    def scaled(eps: float, input_density: float, weight_density: float) -> float:
+        level = eps / math.sqrt(input_density * weight_density)
+        return math.sqrt(weight_density) * population_complexity(uniform, level).upper
+
+    for relative_eps in _RELATIVE_EPS:
+        eps = relative_eps * math.sqrt(uniform.trace)
+        truth = pointwise_complexity(kernel, inputs, queries, eps)
+        rows.append(
+            {
+                "relative_eps": relative_eps,
+                "lower": truth.lower.max(),
+                "upper": truth.upper.max(),
+                "density_bound": scaled(eps, least, most),
+                "split_bound": sup_norm_bound(uniform, math.sqrt(most), eps / math.sqrt(least)),
+                "inputs_only": scaled(eps, least, 1.0),
+                "even": scaled(eps, 1.0, 1.0),
+            }
+        )
+    return pd.DataFrame(rows)
