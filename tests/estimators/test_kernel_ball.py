@@ -2,21 +2,24 @@ import pickle
 
 import numpy as np
 import pytest
-from sklearn.gaussian_process.kernels import RBF, WhiteKernel
+from sklearn.gaussian_process.kernels import RBF, Matern, WhiteKernel
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import Normalizer
 from sklearn.utils.estimator_checks import check_estimator
 
+from rfdual import error_bars
 from rfdual.estimators.kernel_ball import KernelBallRegressor
+from rfdual.kernels.families import named_kernel
+from rfdual.kernels.profiles import Eigenvalues, Profile
 
 X = np.random.default_rng(0).normal(size=(90, 4))
 UNIT = X / np.linalg.norm(X, axis=1, keepdims=True)
 Y = np.abs(UNIT[:, 0]) + UNIT[:, 1]
 
 
-@pytest.mark.parametrize("params", [{}, {"radius": np.inf, "penalty": 1e-3}])
+@pytest.mark.parametrize("params", [{}, {"radius": np.inf, "penalty": 1e-3, "fit_intercept": True}])
 def test_scikit_learns_checks(params):
     results = check_estimator(KernelBallRegressor(**params), on_skip=None)
     assert sum(result["status"] == "passed" for result in results) > 40
@@ -63,3 +66,42 @@ def test_bad_input_is_refused(params, message):
 def test_a_white_noise_term_is_refused():
     with pytest.raises(ValueError, match="WhiteKernel"):
         KernelBallRegressor(RBF() + WhiteKernel(0.1)).fit([[0.0], [1.0]], [0.0, 1.0])
+
+
+def test_tuning_a_kernel_leaves_fitted_models_alone():
+    kernel = RBF(2.0)
+    first = KernelBallRegressor(kernel, 9).fit(X, Y)
+    before = first.predict(X)
+    KernelBallRegressor(kernel).set_params(kernel__length_scale=0.1)
+    assert kernel.length_scale == 0.1 and np.array_equal(first.predict(X), before)
+
+
+@pytest.mark.parametrize(
+    ("kernel", "inputs", "values"),
+    [
+        ("gaussian", X, RBF()),
+        ("ntk", X, named_kernel("ntk")),
+        (named_kernel("matern", scale=[1, 2, 3, 4]), X, Matern([1, 2, 3, 4])),
+        (Profile("exp", np.exp), UNIT, lambda A: np.exp(A @ A.T)),
+        (Eigenvalues("affine", [1, 0.25]), UNIT, lambda A: 1 + A @ A.T),
+    ],
+)
+def test_every_kind_of_kernel(kernel, inputs, values):
+    model = pickle.loads(pickle.dumps(KernelBallRegressor(kernel, np.inf, 0.01).fit(inputs, Y)))
+    theirs = KernelRidge(alpha=0.9, kernel="precomputed").fit(values(inputs), Y)
+    assert model.predict(inputs) == pytest.approx(theirs.predict(values(inputs)))
+    bars = model.error_bars(inputs[:5], radius=50, eps=0.4)
+    assert (bars.lower < Y[:5]).all() and (Y[:5] < bars.upper).all()
+
+
+@pytest.mark.filterwarnings("error")
+def test_error_bars_say_what_was_read_off_the_labels():
+    model = KernelBallRegressor(radius="cv", fit_intercept=True).fit(X, Y)
+    for known, guessed in (({}, "radius and offset"), ({"radius": 9}, "offset")):
+        with pytest.warns(UserWarning, match=f"no guarantee, since the {guessed} came"):
+            assert "no guarantee" in model.error_bars(X[:2], eps=0.3, **known).assumption
+    bars = model.error_bars(X[:2], eps=0.3, radius=9, offset=1)
+    assert "guarantee" not in bars.assumption
+    assert bars.upper == pytest.approx(
+        1 + error_bars(RBF(2**0.5), X, Y - 1, X[:2], 9, eps=0.3).upper
+    )

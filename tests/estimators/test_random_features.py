@@ -1,11 +1,14 @@
 import cvxpy as cp
 import numpy as np
 import pytest
+from sklearn.ensemble import RandomTreesEmbedding
+from sklearn.gaussian_process.kernels import RBF
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import Normalizer
+from sklearn.preprocessing import Normalizer, PolynomialFeatures
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
+from rfdual.estimators.kernel_ball import KernelBallRegressor
 from rfdual.estimators.random_features import RandomFeatureRegressor
 from rfdual.norms import weighted_norm
 from rfdual.sphere.activations import Activation
@@ -68,6 +71,11 @@ def test_own_activation_and_prediction_in_batches():
         ({"radius": -1}, "radius must"),
         ({"radius": np.nan}, "radius must"),
         ({"n_features": 0}, "n_features must"),
+        ({"bias": -1}, "bias must"),
+        ({"features": "cosine"}, "features must"),
+        ({"features": "fourier", "scale": [1, 2]}, "scale must"),
+        ({"features": "fourier", "bias": 1}, "belong to an activation"),
+        ({"scale": 2}, "scale needs"),
         ({"n_features": 2.5}, "n_features must"),
         ({"activation": "rel"}, "unknown activation"),
         ({"activation": Activation("bad", lambda t: t * np.inf)}, "not finite"),
@@ -78,3 +86,30 @@ def test_own_activation_and_prediction_in_batches():
 def test_bad_parameters_are_named(parameters, message):
     with pytest.raises(ValueError, match=message):
         RandomFeatureRegressor(**parameters).fit(X, Y)
+
+
+def test_fourier_features_approach_the_gaussian_kernel():
+    scale = [0.5, 1, 2, 4]
+    model = RandomFeatureRegressor(p=2, radius=1, n_features=20_000, random_state=0)
+    model.set_params(features="fourier", scale=scale).fit(X, Y)
+    limit = KernelBallRegressor(RBF(scale), radius=1).fit(X, Y)
+    np.testing.assert_allclose(model.predict(WEIGHTS), limit.predict(WEIGHTS), atol=0.02)
+
+
+def test_a_bias_moves_the_kinks_off_the_origin():
+    line = np.linspace(-2, 2, 50)[:, None]
+    bend = np.abs(line[:, 0] - 1)
+    without, biased = (
+        RandomFeatureRegressor(bias=b, random_state=0).fit(line, bend) for b in (0, 2)
+    )
+    assert without.score(line, bend) < 0.8 and biased.score(line, bend) > 0.99
+
+
+def test_a_transformer_is_cloned_and_seeded():
+    trees = RandomTreesEmbedding(5)  # whose output is sparse
+    first, again = (RandomFeatureRegressor(features=trees, random_state=1).fit(X, Y) for _ in "12")
+    assert np.array_equal(first.predict(X), again.predict(X)) and not hasattr(trees, "estimators_")
+    square = RandomFeatureRegressor(radius=np.inf, features=PolynomialFeatures()).fit(
+        X, X[:, 0] ** 2
+    )
+    assert square.predict(WEIGHTS) == pytest.approx(WEIGHTS[:, 0] ** 2)

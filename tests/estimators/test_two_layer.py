@@ -64,6 +64,12 @@ def test_on_the_circle_it_matches_a_program_over_a_fine_grid(name):
     assert np.sum((model.predict(X) - y) ** 2) == pytest.approx(least_loss(grid, y, 3.0), rel=2e-3)
 
 
+def test_an_intercept_is_fitted_with_the_network():
+    X, y = teacher(100, 3, np.random.default_rng(5))
+    model = TwoLayerRegressor(radius=1, tol=1e-6, random_state=0, fit_intercept=True).fit(X, y + 5)
+    assert model.score(X, y + 5) > 0.9999 and model.intercept_ == pytest.approx(5, abs=0.01)
+
+
 @pytest.mark.parametrize("scale", [1e-6, 1.0, 1e6])
 def test_it_recovers_a_small_network_in_many_dimensions(scale):
     X, y = teacher(1000, 30, np.random.default_rng(3))

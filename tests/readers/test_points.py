@@ -1,4 +1,6 @@
+import gzip
 import io
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -9,6 +11,7 @@ from hypothesis import strategies as st
 from rfdual.readers.points import read_points
 from rfdual.readers.table import TooManyRowsError
 
+DATA = Path(__file__).parents[1] / "data"
 POINTS = np.array([[0.6, 0.8, 0.0], [-0.48, 0.6, 0.64], [0.36, -0.48, 0.8], [0.0, 0.28, -0.96]])
 ROWS = [",".join(map(str, row)) for row in POINTS.tolist()]
 BODY = "\n".join(ROWS) + "\n"
@@ -51,6 +54,8 @@ FORMS = {
     "byte-order mark, no header": "\ufeff" + BODY,
     "UTF-16 with tabs": PLAIN.replace(",", "\t").encode("utf-16"),
     "UTF-16 without a mark": PLAIN.encode("utf-16-le"),
+    "UTF-16, big-endian, without a mark": PLAIN.encode("utf-16-be"),
+    "UTF-32": PLAIN.encode("utf-32"),
     "Windows-1252": ("é,è,ü\n" + BODY).encode("cp1252"),
     "title": "My design\n" + PLAIN,
     "title with numbers": "Run 3, seed 7\npoints,4\n\n" + PLAIN,
@@ -129,6 +134,8 @@ REFUSED = {
     "response": (each_row("{row},0.{i}5", "a,b,c,response"), "length 1 without it"),
     "response of long rows": ("x1,x2,y\n1.5,2.5,0.1\n", "unlike 'x1'"),
     "spreadsheet": (b"PK\x03\x04rest", "spreadsheet"),
+    "gzip": (gzip.compress(PLAIN.encode(), mtime=0), "not a text file"),
+    "header too long": (each_row("p{i},{row}", "Site,name,x,y,z"), "header has 5 names"),
     "binary": (bytes(range(8)) * 20, "not a text file"),
     "npy with NaN": (np.array([[1, 0], [np.nan, 1]]), "row 2, column 1"),
     "npy with an index": (np.column_stack([np.arange(4), POINTS]), "column 1 may be an id"),
@@ -231,7 +238,7 @@ def test_queries_take_the_columns_of_the_points(save):
     np.testing.assert_allclose(
         read_points(indexed, like=read_points(indexed, "2-4")).points, POINTS
     )
-    with pytest.raises(ValueError, match="queries have 2 coordinates and the points 3"):
+    with pytest.raises(ValueError, match="have 2 coordinates and those of the first file 3"):
         read_points(save("0.6,0.8\n", "q.csv"), like=points)
 
 
@@ -242,3 +249,70 @@ def test_too_many_rows_are_counted(save, copies):
             read_points(save(content), max_rows=7)
         assert refusal.value.rows == 4 * copies
         assert len(read_points(save(content), max_rows=4 * copies).points) == 4 * copies
+
+
+def test_the_awkward_samples():
+    words = read_points(DATA / "words_with_quotes.txt", on_sphere=False)
+    assert words.rows == list(range(1, 9)) and words.points[5].tolist() == [0.52, 0.36, -0.18]
+    counted = read_points(DATA / "counted.vec", normalize=True)
+    assert counted.points.shape == (3, 3) and "word2vec" in counted.notes[0]
+    marked = read_points(DATA / "marked_header.txt", "X,Y,Z")
+    assert marked.columns == [1, 2, 3] and marked.points[0] == pytest.approx([0.6, 0.8, 0])
+    with pytest.raises(ValueError, match=r"angles.*one point a column.*not meant for the sphere"):
+        read_points(DATA / "angles.csv")
+
+
+WORDS = ['"', '"we', 'boats"', '""', '"a"', "it's", "#", "##", "#tag", "//", "%", "-", "none", "é"]
+
+
+@given(
+    words=st.lists(st.sampled_from([*WORDS, "1990"]), max_size=12),
+    delimiter=st.sampled_from(" \t,"),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]),
+    start=st.sampled_from([0, 120]),
+)
+def test_no_word_costs_a_row(tmp_path_factory, words, delimiter, encoding, start):
+    words = ["the"] * start + [word for word in words if word != "1990"] + ["of", "and"] + words
+    values = np.random.default_rng(len(words)).normal(size=(len(words), 3)).round(3)
+    rows = [delimiter.join([word, *map(str, row)]) for word, row in zip(words, values, strict=True)]
+    path = tmp_path_factory.mktemp("words") / "words.txt"
+    path.write_bytes("\n".join(rows).encode(encoding))
+    np.testing.assert_array_equal(read_points(path, "2-4", on_sphere=False).points, values)
+
+
+@pytest.mark.parametrize(
+    ("content", "note"),
+    [
+        (PLAIN + "# 1,0,0\n// done\n", "skipped rows 6-7 as a comment"),
+        (FORMS["repeated header"], "skipped row 4 as a repeated header"),
+        (FORMS["footnote"], "skipped row 7 as a footnote"),
+        (FORMS["text with delimiters"], "read rows 2-3 as one"),
+        ("# my points of run five\n" + BODY.replace(",", " "), "skipped row 1 as a title"),
+        ("9 3\n" + each_row("w{i},{row}").replace(",", " "), "9 rows, of 4 found"),
+    ],
+)
+def test_every_line_that_is_no_point_is_noted(save, content, note):
+    read = read_points(save(content))
+    assert len(read.points) == 4 and any(note in given for given in read.notes)
+
+
+def test_labelled_points_off_the_sphere(save):
+    table = "id,time,Weight,größe\n7,0,0,1.5\n3,2,61,2.5\n9,1,70,-1\n"
+    for encoding in ("utf-8", "cp1252", "utf-16"):
+        read = read_points(save(table.encode(encoding)), on_sphere=False, target="Größe")
+        assert read.points.tolist() == [[0, 0], [2, 61], [1, 70]] and not read.on_sphere
+        assert read.labels.tolist() == [1.5, 2.5, -1]
+    queries = read_points(save("weight,TIME\n5,6\n", "q.csv"), like=read, on_sphere=False)
+    assert queries.points.tolist() == [[6, 5]]
+    for header in ("time,mass", "a,b"):
+        with pytest.raises(ValueError, match="no single column is headed"):
+            read_points(save(header + "\n5,6\n", "q.csv"), like=read, on_sphere=False)
+    single = read_points(save("t\n1\n2\n3\n"), on_sphere=False)
+    assert single.points.tolist() == [[1], [2], [3]] and single.headings == ["t"]
+
+
+def test_a_doubtful_column_off_the_sphere_is_refused_or_noted(save):
+    with pytest.raises(ValueError, match=r"counts the rows.*--columns 2-4"):
+        read_points(save(each_row("{i},{row}")), on_sphere=False)
+    for content in (each_row("{row},{odd}"), each_row("{row},0.{i}5", "x1,x2,x3,y")):
+        assert "column 4" in read_points(save(content), on_sphere=False).notes[0]

@@ -43,15 +43,18 @@ def fit_barron_ball(
     tol: float,
     n_starts: int,
     rng: np.random.Generator,
+    centre: bool = False,
 ) -> BarronFit:
     """Minimise the squared error on ``X`` (n, d) and ``y`` (n,) over networks in the Barron ball.
 
     Neurons are unit vectors and the coefficients' absolute values sum to at most ``radius``. It
-    stops when the gap is at most ``tol`` or after ``max_steps`` steps of one new neuron each.
+    stops when the gap is at most ``tol`` or after ``max_steps`` steps of one new neuron each. With
+    ``centre`` the error is that after adding the best constant.
     """
     if not 0 <= radius < math.inf:
         raise ValueError(f"radius must be finite and not negative, got {radius}")
     weights, coefficients = np.empty((0, X.shape[1])), np.empty(0)
+    y = _centred(y, centre)
     scale = float(np.linalg.norm(y))
     if scale == 0:
         return BarronFit(weights, coefficients, 0.0, 0)
@@ -59,7 +62,7 @@ def fit_barron_ball(
 
     steps = 0
     while True:
-        fitted = activation(X @ weights.T) @ coefficients
+        fitted = _centred(activation(X @ weights.T) @ coefficients, centre)
         residual = y - fitted
         neuron, correlation = _best_neuron(X, residual, activation, weights, n_starts, rng)
         # No network has a negative loss, so the loss itself caps what is left to gain.
@@ -67,10 +70,11 @@ def fit_barron_ball(
         if gap <= tol or steps >= max_steps:
             return BarronFit(weights, scale * coefficients, max(float(gap), 0.0), steps)
         steps += 1
-        weights, coefficients = _refit(X, y, activation, np.vstack([weights, neuron]), radius)
+        weights = np.vstack([weights, neuron])
+        weights, coefficients = _refit(X, y, activation, weights, radius, centre)
         if len(weights):
-            weights = _slide(X, y, activation, weights, coefficients)
-            weights, coefficients = _refit(X, y, activation, weights, radius)
+            weights = _slide(X, y, activation, weights, coefficients, centre)
+            weights, coefficients = _refit(X, y, activation, weights, radius, centre)
 
 
 def l1_ball_least_squares(A: Array, y: Array, radius: float) -> Array:
@@ -88,10 +92,14 @@ def l1_ball_least_squares(A: Array, y: Array, radius: float) -> Array:
     return radius * (mixture[:k] - mixture[k : 2 * k]) / mixture.sum()
 
 
+def _centred(values: Array, centre: bool) -> Array:
+    return values - values.mean(axis=0) if centre else values
+
+
 def _refit(
-    X: Array, y: Array, activation: Activation, weights: Array, radius: float
+    X: Array, y: Array, activation: Activation, weights: Array, radius: float, centre: bool
 ) -> tuple[Array, Array]:
-    coefficients = l1_ball_least_squares(activation(X @ weights.T), y, radius)
+    coefficients = l1_ball_least_squares(_centred(activation(X @ weights.T), centre), y, radius)
     used = coefficients != 0
     return weights[used], coefficients[used]
 
@@ -118,13 +126,13 @@ def _best_neuron(
 
 
 def _slide(
-    X: Array, y: Array, activation: Activation, weights: Array, coefficients: Array
+    X: Array, y: Array, activation: Activation, weights: Array, coefficients: Array, centre: bool
 ) -> Array:
     """Move the neurons along the sphere to lower the loss, with the coefficients held."""
     # A neuron's curvature grows with its coefficient squared; these units even that out.
     share = np.abs(coefficients) / np.abs(coefficients).max()
     units = np.maximum(share, 1e-2)[:, None]
-    start = float(np.sum((activation(X @ weights.T) @ coefficients - y) ** 2))
+    start = float(np.sum(_centred(activation(X @ weights.T) @ coefficients - y, centre) ** 2))
     if start == 0:
         return weights
 
@@ -133,7 +141,7 @@ def _slide(
         lengths = np.linalg.norm(raw, axis=1, keepdims=True)
         neurons = raw / lengths
         inputs = X @ neurons.T
-        error = activation(inputs) @ coefficients - y
+        error = _centred(activation(inputs) @ coefficients - y, centre)
         slope = 2 * coefficients[:, None] * ((activation.derivative(inputs).T * error) @ X)
         slope -= np.sum(slope * neurons, axis=1, keepdims=True) * neurons
         return float(error @ error) / start, (slope / lengths).ravel() / start

@@ -1,12 +1,14 @@
 """Least squares on an RKHS ball, and kernel ridge regression, for scikit-learn."""
 
 import math
+import warnings
+from dataclasses import replace
 from numbers import Real
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, RegressorMixin
+from sklearn.base import clone
 from sklearn.gaussian_process.kernels import RBF
 from sklearn.utils.validation import check_is_fitted, validate_data
 
@@ -16,34 +18,63 @@ from rfdual.complexity.pointwise.gram import (
     entry_error,
     gram_matrix,
     refuse_white_noise,
+    require_kernel,
 )
-from rfdual.complexity.sphere.series import unit_points
+from rfdual.estimators.bars.intervals import ErrorBars, error_bars, in_domain
+from rfdual.estimators.base import BallRegressor
 from rfdual.estimators.kernel_fit import KernelFit
+from rfdual.kernels.families import FAMILIES, named_kernel
+from rfdual.kernels.profiles import Eigenvalues, Profile
+from rfdual.limits import require_memory
 from rfdual.norms import Array
-from rfdual.sphere.activations import Activation, get_activation
-from rfdual.sphere.kernels import SphereKernel
+from rfdual.sphere.activations import Activation
+from rfdual.sphere.kernels import on_sphere
 from rfdual.sphere.spectrum import Spectrum
 
 _BLOCK = 1024
 
 
-class KernelBallRegressor(RegressorMixin, BaseEstimator):
+class KernelBallRegressor(BallRegressor):
     """Minimises mean squared error + penalty * |f|^2 over the RKHS ball |f| <= radius.
 
     The defaults give the estimator of Theorem 22. ``radius=inf`` gives kernel ridge regression,
     or with no penalty the interpolant of least norm.
 
-    Args:
-        kernel: An activation or its name, for its kernel on the sphere (rows of X must then have
-            length 1); or a callable ``kernel(X, Y)`` that returns the matrix of values; or None
-            for exp(-|x - y|^2 / n_features).
-        radius: The bound on the RKHS norm.
-        penalty: The ridge penalty; ``KernelRidge``'s alpha is n times this.
+    Parameters
+    ----------
+    kernel : str, callable, Activation, Profile or Eigenvalues, optional
+        A family of ``named_kernel``, or a callable ``kernel(X, Y)`` that returns the matrix of
+        values, takes inputs anywhere. An activation, its name, a ``Profile`` or ``Eigenvalues``
+        gives a kernel on the sphere: rows of X must then have length 1. The default is
+        exp(-|x - y|^2 / d). ``fit`` works on a copy.
+    radius : float or "cv"
+        The bound on the RKHS norm, or "cv" to choose it by cross-validation.
+    penalty : float
+        The ridge penalty; ``KernelRidge``'s alpha is n times this.
+    fit_intercept : bool
+        Whether to add a constant that neither radius nor penalty bounds.
+    cv : int or a scikit-learn splitter
+        The folds for ``radius="cv"``. A number gives shuffled ones, the same at every call.
 
-    Attributes:
-        dual_coef_: (n,), the coefficients of k(x_i, .).
-        norm_: The RKHS norm of the fit.
-        penalty_: The penalty at which ridge regression gives the same fit.
+    Attributes
+    ----------
+    dual_coef_ : array of shape (n,)
+        The coefficients of k(x_i, .).
+    intercept_, radius_ : float
+    cv_radii_, cv_errors_ : arrays
+        With ``radius="cv"``, the radii tried and their held-out mean squared errors.
+    norm_ : float
+        The RKHS norm of the fit, without its intercept.
+    penalty_ : float
+        The penalty at which ridge regression gives the same fit.
+
+    Examples
+    --------
+    >>> X = np.linspace(0, 3, 12)[:, None]
+    >>> model = KernelBallRegressor("gaussian", radius=2).fit(X, np.sin(X[:, 0]))
+    >>> bars = model.error_bars([[1.0], [4.0]], eps=0.01)
+    >>> (bars.upper - bars.lower).round(2)
+    array([0.04, 1.3 ])
     """
 
     kernel_: Kernel
@@ -52,52 +83,116 @@ class KernelBallRegressor(RegressorMixin, BaseEstimator):
 
     def __init__(
         self,
-        kernel: str | Activation | Kernel | None = None,
-        radius: float = 1.0,
+        kernel: str | Activation | Profile | Eigenvalues | Kernel | None = None,
+        radius: float | str = 1.0,
         penalty: float = 0.0,
+        *,
+        fit_intercept: bool = False,
+        cv: Any = 5,
     ) -> None:
         self.kernel = kernel
         self.radius = radius
         self.penalty = penalty
+        self.fit_intercept = fit_intercept
+        self.cv = cv
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Fit to X (n, dim) and y (n,)."""
-        if not (isinstance(self.radius, Real) and self.radius > 0):
-            raise ValueError(f"radius must be positive, got {self.radius!r}")
+        """Fit to X (n, d) and y (n,)."""
+        self._check_radius(may_be_zero=False)
         if not (isinstance(self.penalty, Real) and 0 <= self.penalty < math.inf):
             raise ValueError(f"penalty must be finite and at least 0, got {self.penalty!r}")
         points, labels = validate_data(self, X, y, dtype=np.float64, y_numeric=True, copy=True)
+        labels, n = np.array(labels, dtype=float), len(points)
+        require_memory(8 * 6 * n * n, f"a kernel fit to {n} points")
         self.kernel_ = self._resolve_kernel(points.shape[1])
-        self.X_fit_ = self._in_domain(points)
+        self.X_fit_, self.y_fit_ = in_domain(self.kernel_, points, "X"), labels
         refuse_white_noise(self.kernel_, self.X_fit_, entry_error(self.kernel_, self.X_fit_))
-        solver = KernelFit(gram_matrix(self.kernel_, self.X_fit_))
-        self.penalty_ = max(float(self.penalty), solver.ball_penalty(labels, self.radius))
-        self.dual_coef_ = solver.ridge(labels, self.penalty_)
+        gram = gram_matrix(self.kernel_, self.X_fit_)
+
+        def fold(train: np.ndarray, test: np.ndarray, radii: Array) -> Array:
+            solver = self._solver(gram[np.ix_(train, train)])
+            fits = np.array([self._solve(solver, labels[train], r)[0] for r in radii]) @ gram[train]
+            return np.array([f[test] + self._centre((labels - f)[train]) for f in fits])
+
+        if self.radius == "cv":
+            reach = math.sqrt(max(gram.diagonal().mean() - self._centre(gram.ravel()), 0.0))
+            self.radius_ = self._choose_radius(labels, fold, reach, ratio=2**0.25, stride=128)
+        else:
+            self.radius_ = float(self.radius)
+        solver = self._solver(gram)
+        self.dual_coef_, self.penalty_ = self._solve(solver, labels, self.radius_)
         self.norm_ = solver.norm(self.dual_coef_)
+        self._finish(labels, gram @ self.dual_coef_)
         return self
 
     def predict(self, X: ArrayLike) -> Array:
-        """The fit's values at X (q, dim)."""
-        check_is_fitted(self)
-        queries = self._in_domain(validate_data(self, X, dtype=np.float64, reset=False))
+        """The fit's values at X (q, d)."""
+        queries = self._queries(X)
         blocks = np.split(queries, range(_BLOCK, len(queries), _BLOCK))
-        return np.concatenate(
+        return self.intercept_ + np.concatenate(
             [cross_matrix(self.kernel_, block, self.X_fit_) @ self.dual_coef_ for block in blocks]
         )
+
+    def error_bars(self, X: ArrayLike, *, radius: float | None = None, **errors: Any) -> ErrorBars:
+        """Intervals for the true function at X (q, d), from the data of ``fit``.
+
+        They depend on the kernel, the radius and the labels, not on the fit, so their middle need
+        not be ``predict(X)``. If the radius or an intercept was read off the labels, they are no
+        guarantee: a warning and their ``assumption`` say so.
+
+        Parameters
+        ----------
+        X : array of shape (q, d)
+        radius : float, optional
+            A bound on the true function's norm, by default the fit's ``radius_``.
+        **errors
+            ``eps`` and ``misfit``, or ``noise``, ``level`` and ``simultaneous``, and the other
+            keywords of ``rfdual.error_bars``. ``offset`` is by default ``intercept_``.
+        """
+        queries = self._queries(X)
+        if not hasattr(self, "y_fit_"):
+            raise ValueError("this model was saved without its labels: fit it again")
+        guessed = ["radius"] * (radius is None and self.radius == "cv")
+        guessed += ["offset"] * (bool(self.intercept_) and "offset" not in errors)
+        radius = self.radius_ if radius is None else radius
+        errors = {"offset": self.intercept_} | errors
+        bars = error_bars(self.kernel_, self.X_fit_, self.y_fit_, queries, radius, **errors)
+        if not guessed:
+            return bars
+        doubt = (
+            f"These bars are no guarantee, since the {' and '.join(guessed)} came from the same "
+            f"labels; pass {' and '.join(f'{name}=' for name in guessed)} as known beforehand."
+        )
+        warnings.warn(doubt, stacklevel=2)
+        return replace(bars, assumption=f"{bars.assumption} {doubt}")
+
+    def _solver(self, gram: Array) -> KernelFit:
+        if not self.fit_intercept:
+            return KernelFit(gram)
+        # Centred labels never meet the constant term. It keeps the scale of the rounding errors.
+        means = gram.mean(axis=0)
+        return KernelFit(gram - means - (means - means.mean() - gram.diagonal().mean())[:, None])
+
+    def _solve(self, solver: KernelFit, labels: Array, radius: float) -> tuple[Array, float]:
+        centred = labels - self._centre(labels)
+        penalty = max(float(self.penalty), solver.ball_penalty(centred, radius))
+        coefficients = solver.ridge(centred, penalty)
+        return coefficients - self._centre(coefficients), penalty
 
     def _resolve_kernel(self, dim: int) -> Kernel:
         if self.kernel is None:
             return RBF(math.sqrt(dim / 2))
-        if isinstance(self.kernel, str | Activation):
-            return SphereKernel(Spectrum(get_activation(self.kernel), dim))
-        if not callable(self.kernel):
-            raise ValueError(f"kernel must be an activation, a callable or None: {self.kernel!r}")
-        return self.kernel
+        if isinstance(self.kernel, str) and self.kernel in FAMILIES:
+            return named_kernel(self.kernel)
+        kernel = clone(self.kernel, safe=False)
+        if isinstance(kernel, str | Activation | Profile | Eigenvalues | Spectrum):
+            return on_sphere(kernel, dim)
+        require_kernel(kernel)
+        return kernel
 
-    def _in_domain(self, points: Array) -> Array:
-        if isinstance(self.kernel_, SphereKernel):
-            return unit_points(points, "X", self.kernel_.spectrum.dim)
-        return points
+    def _queries(self, X: ArrayLike) -> Array:
+        check_is_fitted(self, "dual_coef_")
+        return in_domain(self.kernel_, validate_data(self, X, dtype=np.float64, reset=False), "X")
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -1,15 +1,18 @@
 """The random feature model with an l_p constraint, as a scikit-learn regressor."""
 
+import math
 import numbers
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils import check_array, gen_batches
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from rfdual.estimators.lp_ball import solve_lp_ball
+from rfdual.estimators.base import BallRegressor, generator
+from rfdual.estimators.feature_maps import COSINE, fitted_transformer, fourier_weights, transformed
+from rfdual.estimators.lp_ball import solve_lp_ball, solve_lp_path
+from rfdual.limits import require_memory
 from rfdual.norms import Array
 from rfdual.sphere.activations import Activation, get_activation
 from rfdual.sphere.sampling import sample_sphere
@@ -17,42 +20,70 @@ from rfdual.sphere.sampling import sample_sphere
 _ENTRIES_PER_BATCH = 2**22
 
 
-class RandomFeatureRegressor(RegressorMixin, BaseEstimator):
-    """Least squares over ``f(x) = (1/m) Σ c_j σ(v_j · x)`` with c in an l_p ball.
+class RandomFeatureRegressor(BallRegressor):
+    """Least squares over ``f(x) = (1/m) Σ c_j φ_j(x)`` with c in an l_p ball.
 
-    This is eq. 30 of arXiv:2305.05642v1. There is no intercept. Inputs are used as they are;
-    the paper's bounds are for inputs on the unit sphere (see ``sklearn.preprocessing.Normalizer``).
+    With the defaults, ``φ_j(x) = σ(v_j · x)``, this is eq. 30 of arXiv:2305.05642v1. Inputs are
+    used as they are; the paper's bounds for such features are for inputs on the unit sphere.
 
     Parameters
     ----------
     activation : str or Activation
     p : float
         From 1 to ``inf``. 1 < p <= 2 is by far the fastest; p = 2 is ridge regression.
-    radius : float
-        The bound on ``((1/m) Σ |c_j|^p)^(1/p)``. If several c in the ball fit best, as when
-        they interpolate, the one of least norm is taken.
+    radius : float or "cv"
+        The bound on ``((1/m) Σ |c_j|^p)^(1/p)``, or "cv" to choose it by cross-validation. If
+        several c in the ball fit best, as when they interpolate, the one of least norm is taken.
     n_features : int
         m, the number of weights to draw uniformly from the unit sphere.
     weights : array of shape (m, d), optional
-        The weights v_j. ``n_features`` and ``random_state`` are then not used.
+        The weights v_j, in place of ``n_features`` random ones.
     random_state : int, numpy Generator or RandomState, optional
+    bias : float
+        Gives ``σ(v_j · x + b_j)``, with each b_j drawn uniformly from [-bias, bias].
+    features : "fourier" or a scikit-learn transformer, optional
+        In place of ``activation``: ``n_features`` random Fourier features of the Gaussian kernel,
+        or the columns that a clone of the transformer gives, once fitted to X.
+    scale : float or array of shape (d,)
+        The length scale of the Fourier features.
+    fit_intercept : bool
+        Whether to add a constant that the radius does not bound.
+    cv : int or a scikit-learn splitter
+        The folds for ``radius="cv"``. A number gives shuffled ones, the same at every call.
 
     Attributes
     ----------
-    weights_ : array of shape (m, d)
+    weights_, biases_ : arrays of shapes (m, d) and (m,)
+        With a transformer, ``transformer_`` instead.
     coef_ : array of shape (m,)
+    intercept_, radius_ : float
+    cv_radii_, cv_errors_ : arrays
+        With ``radius="cv"``, the radii tried and their held-out mean squared errors.
     duality_gap_ : float
         The share by which the training loss may exceed the optimum; see ``LpFit``.
+
+    Examples
+    --------
+    >>> X = np.linspace(0, 6, 50)[:, None]
+    >>> model = RandomFeatureRegressor(features="fourier", n_features=50, random_state=0)
+    >>> round(model.fit(X, np.sin(X[:, 0])).score(X, np.sin(X[:, 0])), 3)
+    1.0
     """
 
     def __init__(
         self,
         activation: str | Activation = "relu",
         p: float = 1.5,
-        radius: float = 10.0,
+        radius: float | str = 10.0,
         n_features: int = 200,
         weights: ArrayLike | None = None,
         random_state: Any = None,
+        *,
+        bias: float = 0.0,
+        features: Any = None,
+        scale: ArrayLike = 1.0,
+        fit_intercept: bool = False,
+        cv: Any = 5,
     ) -> None:
         self.activation = activation
         self.p = p
@@ -60,18 +91,39 @@ class RandomFeatureRegressor(RegressorMixin, BaseEstimator):
         self.n_features = n_features
         self.weights = weights
         self.random_state = random_state
+        self.bias = bias
+        self.features = features
+        self.scale = scale
+        self.fit_intercept = fit_intercept
+        self.cv = cv
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Fit the coefficients to inputs (n, d) and values (n,)."""
         points, values = validate_data(self, X, y, dtype=np.float64, y_numeric=True)
-        for name, value, least in (("p", self.p, 1), ("radius", self.radius, 0)):
-            if not isinstance(value, numbers.Real) or not value >= least:
-                raise ValueError(f"{name} must be a number of at least {least}, got {value!r}")
-        self.activation_ = get_activation(self.activation)
-        self.weights_ = self._choose_weights(points.shape[1])
-        plain_radius = self.radius * len(self.weights_) ** (1 / self.p)
-        fit = solve_lp_ball(self._features(points), values, self.p, plain_radius)
+        values = np.asarray(values, dtype=float)
+        self._check_radius(may_be_zero=True)
+        if not isinstance(self.p, numbers.Real) or not self.p >= 1:
+            raise ValueError(f"p must be a number of at least 1, got {self.p!r}")
+        count = self._draw_features(points)
+        matrix = self._features(points)
+        stretch = count ** (1 / self.p)  # the solver's norm sums where ours averages
+
+        def fold(train: np.ndarray, test: np.ndarray, radii: Array) -> Array:
+            shift, level = self._centre(matrix[train]), self._centre(values[train])
+            path = solve_lp_path(
+                matrix[train] - shift, values[train] - level, self.p, stretch * radii
+            )
+            return level + np.array([fit.coef for fit in path]) @ (matrix[test] - shift).T
+
+        centred = matrix - self._centre(matrix) if self.fit_intercept else matrix
+        if self.radius == "cv":
+            reach = count * float(np.linalg.norm(centred, axis=0).max()) / math.sqrt(len(points))
+            self.radius_ = self._choose_radius(values, fold, reach, ratio=math.sqrt(2), stride=8)
+        else:
+            self.radius_ = float(self.radius)
+        fit = solve_lp_ball(centred, values - self._centre(values), self.p, stretch * self.radius_)
         self.coef_, self.duality_gap_ = fit.coef, fit.gap
+        self._finish(values, matrix @ self.coef_)
         return self
 
     def predict(self, X: ArrayLike) -> Array:
@@ -79,21 +131,48 @@ class RandomFeatureRegressor(RegressorMixin, BaseEstimator):
         check_is_fitted(self, "coef_")
         points = validate_data(self, X, dtype=np.float64, reset=False)
         batches = gen_batches(len(points), max(1, _ENTRIES_PER_BATCH // len(self.coef_)))
-        return np.concatenate([self._features(points[rows]) @ self.coef_ for rows in batches])
+        values = [self._features(points[rows]) @ self.coef_ for rows in batches]
+        return self.intercept_ + np.concatenate(values)
 
     def _features(self, points: Array) -> Array:
-        features = self.activation_(points @ self.weights_.T) / len(self.weights_)
+        # Pickles of version 0.1.0 have neither a transformer nor biases.
+        if getattr(self, "transformer_", None) is not None:
+            features, source = transformed(self.transformer_, points), "the transformer"
+        else:
+            features = self.activation_(points @ self.weights_.T + getattr(self, "biases_", 0.0))
+            source = f"activation {self.activation_.name!r}"
         if not np.isfinite(features).all():
-            raise ValueError(f"activation {self.activation_.name!r} is not finite on these inputs")
-        return features
+            raise ValueError(f"{source} is not finite on these inputs")
+        return features / features.shape[1]
 
-    def _choose_weights(self, dim: int) -> Array:
-        if self.weights is None:
-            if not isinstance(self.n_features, numbers.Integral) or self.n_features < 1:
-                raise ValueError(f"n_features must be a positive integer, got {self.n_features!r}")
-            rng = np.random.default_rng(self.random_state)
-            return sample_sphere(int(self.n_features), dim, rng)
-        weights = check_array(self.weights, dtype=np.float64, copy=True, input_name="weights")
-        if weights.shape[1] != dim:
-            raise ValueError(f"weights have {weights.shape[1]} columns, but X has {dim}")
-        return weights
+    def _draw_features(self, points: Array) -> int:
+        """Fix the feature map, and return the number of features."""
+        (n, dim), rng = points.shape, generator(self.random_state)
+        if not (isinstance(self.bias, numbers.Real) and 0 <= self.bias < math.inf):
+            raise ValueError(f"bias must be a finite number of at least 0, got {self.bias!r}")
+        if self.features is not None and (self.bias or self.weights is not None):
+            raise ValueError("bias and weights belong to an activation; leave out features or them")
+        if self.features != "fourier" and not np.array_equal(self.scale, 1.0):
+            raise ValueError("scale needs features='fourier'")
+        self.transformer_ = None
+        if self.features not in (None, "fourier"):
+            self.transformer_ = fitted_transformer(self.features, points, rng)
+            count = transformed(self.transformer_, points[:1]).shape[1]
+        elif self.weights is not None:
+            weights = check_array(self.weights, dtype=np.float64, copy=True, input_name="weights")
+            if weights.shape[1] != dim:
+                raise ValueError(f"weights have {weights.shape[1]} columns, but X has {dim}")
+            count = len(weights)
+        elif isinstance(self.n_features, numbers.Integral) and self.n_features >= 1:
+            count = int(self.n_features)
+        else:
+            raise ValueError(f"n_features must be a positive integer, got {self.n_features!r}")
+        require_memory(8 * count * (6 * n + dim), f"a fit of {count} features to {n} points")
+        if self.features == "fourier":
+            self.activation_ = COSINE
+            self.weights_, self.biases_ = fourier_weights(count, dim, self.scale, rng)
+        elif self.features is None:
+            self.activation_ = get_activation(self.activation)
+            self.weights_ = sample_sphere(count, dim, rng) if self.weights is None else weights
+            self.biases_ = self.bias * rng.uniform(-1, 1, count) if self.bias else np.zeros(count)
+        return count

@@ -6,29 +6,30 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from rfdual.estimators.conditional_gradient import fit_barron_ball
+from rfdual.estimators.base import BallRegressor, generator, rms
+from rfdual.estimators.conditional_gradient import BarronFit, fit_barron_ball
+from rfdual.limits import require_memory
 from rfdual.norms import Array
 from rfdual.sphere.activations import Activation, get_activation
 
 
-class TwoLayerRegressor(RegressorMixin, BaseEstimator):
+class TwoLayerRegressor(BallRegressor):
     """Least squares over ``f(x) = Σ c_j σ(v_j · x)`` with unit v_j and ``Σ |c_j| <= radius``.
 
     It chooses its neurons, one at a time, by conditional gradient. **The search for a neuron is
     heuristic**: it is a local ascent from several starts, and may miss the best one. So ``gap_``
     is no certificate: the fit always lies in the ball, but need not be the best one there.
 
-    There is no intercept, and inputs are used as they are; a constant column gives neurons a bias.
+    Inputs are used as they are; a constant column gives neurons a bias.
 
     Parameters
     ----------
     activation : str or Activation
-    radius : float
-        The bound on ``Σ |c_j|``, and so on the Barron norm.
+    radius : float or "cv"
+        The bound on ``Σ |c_j|``, and so on the Barron norm, or "cv" to cross-validate it.
     max_iter : int
         The most neurons to add. If they do not reach ``tol``, ``fit`` warns with the gap.
     tol : float
@@ -36,25 +37,42 @@ class TwoLayerRegressor(RegressorMixin, BaseEstimator):
     n_starts : int
         Starts of the ascent in each search for a neuron.
     random_state : int, numpy Generator or RandomState, optional
+    fit_intercept : bool
+        Whether to add a constant that the radius does not bound.
+    cv : int or a scikit-learn splitter
+        The folds for ``radius="cv"``. A number gives shuffled ones, the same at every call.
 
     Attributes
     ----------
     weights_ : array of shape (m, d)
     coef_ : array of shape (m,)
+    intercept_, radius_ : float
+    cv_radii_, cv_errors_ : arrays
+        With ``radius="cv"``, the radii tried and their held-out mean squared errors.
     gap_ : float
-        How much the squared error could still fall, as a share of ``Σ y²``, if no neuron is
-        better than the best one found.
+        How much the squared error could still fall, as a share of ``Σ y²`` (centred, with an
+        intercept), if no neuron is better than the best one found.
     n_iter_ : int
+
+    Examples
+    --------
+    >>> X = np.random.default_rng(0).normal(size=(100, 3))
+    >>> model = TwoLayerRegressor(radius=2, random_state=0).fit(X, np.abs(X[:, 0]))
+    >>> model.score(X, np.abs(X[:, 0])) > 0.95
+    True
     """
 
     def __init__(
         self,
         activation: str | Activation = "relu",
-        radius: float = 10.0,
+        radius: float | str = 10.0,
         max_iter: int = 100,
         tol: float = 1e-2,
         n_starts: int = 8,
         random_state: Any = None,
+        *,
+        fit_intercept: bool = False,
+        cv: Any = 5,
     ) -> None:
         self.activation = activation
         self.radius = radius
@@ -62,36 +80,63 @@ class TwoLayerRegressor(RegressorMixin, BaseEstimator):
         self.tol = tol
         self.n_starts = n_starts
         self.random_state = random_state
+        self.fit_intercept = fit_intercept
+        self.cv = cv
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Choose neurons and coefficients for inputs (n, d) and values (n,)."""
         points, values = validate_data(self, X, y, dtype=np.float64, y_numeric=True)
-        for name, value in (("radius", self.radius), ("tol", self.tol)):
-            if not isinstance(value, numbers.Real) or not value >= 0:
-                raise ValueError(f"{name} must be a number of at least 0, got {value!r}")
+        values = np.asarray(values, dtype=float)
+        self._check_radius(may_be_zero=True)
+        if not isinstance(self.tol, numbers.Real) or not self.tol >= 0:
+            raise ValueError(f"tol must be a number of at least 0, got {self.tol!r}")
         for name, count in (("max_iter", self.max_iter), ("n_starts", self.n_starts)):
             if not isinstance(count, numbers.Integral) or count < 1:
                 raise ValueError(f"{name} must be a positive integer, got {count!r}")
-        self.activation_ = get_activation(self.activation)
-        fit = fit_barron_ball(
-            points,
-            np.asarray(values, dtype=float),
-            self.activation_,
-            self.radius,
-            max_steps=self.max_iter,
-            tol=self.tol,
-            n_starts=self.n_starts,
-            rng=np.random.default_rng(self.random_state),
-        )
+        neurons = min(self.max_iter, len(points)) + 8 * self.n_starts
+        require_memory(32 * neurons * sum(points.shape), f"a network on {len(points)} points")
+        self.activation_, rng = get_activation(self.activation), generator(self.random_state)
+
+        def fold(train: np.ndarray, test: np.ndarray, radii: Array) -> Array:
+            fits = (self._solve(points[train], values[train], radius, rng) for radius in radii)
+            networks = (self._network(points, fit.weights, fit.coefficients) for fit in fits)
+            return np.array([f[test] + self._centre((values - f)[train]) for f in networks])
+
+        if self.radius == "cv":
+            along_axes = self.activation_(points)
+            reach = max(map(rms, (along_axes - self._centre(along_axes)).T))
+            self.radius_ = self._choose_radius(values, fold, reach, ratio=2, stride=2)
+        else:
+            self.radius_ = float(self.radius)
+        fit = self._solve(points, values, self.radius_, rng)
         self.weights_, self.coef_ = fit.weights, fit.coefficients
         self.gap_, self.n_iter_ = fit.gap, fit.steps
         if fit.gap > self.tol:
             message = f"stopped after {fit.steps} steps with gap {fit.gap:.3g} > tol = {self.tol:g}"
             warnings.warn(message, ConvergenceWarning, stacklevel=2)
+        self._finish(values, self._network(points, self.weights_, self.coef_))
         return self
 
     def predict(self, X: ArrayLike) -> Array:
         """The fitted network at inputs (n, d)."""
         check_is_fitted(self, "coef_")
         points = validate_data(self, X, dtype=np.float64, reset=False)
-        return self.activation_(points @ self.weights_.T) @ self.coef_
+        return self.intercept_ + self._network(points, self.weights_, self.coef_)
+
+    def _network(self, points: Array, weights: Array, coefficients: Array) -> Array:
+        return self.activation_(points @ weights.T) @ coefficients
+
+    def _solve(
+        self, points: Array, values: Array, radius: float, rng: np.random.Generator
+    ) -> BarronFit:
+        return fit_barron_ball(
+            points,
+            values,
+            self.activation_,
+            radius,
+            max_steps=self.max_iter,
+            tol=self.tol,
+            n_starts=self.n_starts,
+            rng=rng,
+            centre=self.fit_intercept,
+        )

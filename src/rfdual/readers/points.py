@@ -40,19 +40,21 @@ def read_points(
     like: PointFile | None = None,
     on_sphere: bool = True,
     target: str | None = None,
+    option: str | None = None,
 ) -> PointFile:
     """Read one point a row, or raise a ValueError that names the file, the row and the cause.
 
     ``columns`` chooses the coordinates, as in ``"x,y,z"`` or ``"2-11"``, and ``target`` the labels.
     With ``on_sphere`` rows must have length 1 up to rounding, unless ``normalize`` scales them.
     For a file of queries, ``like`` is the file of points whose columns it must have.
+    ``option`` is the flag that messages offer for ``columns``.
     """
     path, on_sphere = Path(path), on_sphere or normalize
-    option = "--columns" if like is None else "--at-columns"
+    option = option or ("--columns" if like is None else "--at-columns")
     try:
         table = (read_npy if path.suffix.lower() == ".npy" else read_delimited)(path, max_rows)
         taken = [] if target is None else named_columns(table, target)
-        given = named_columns(table, columns) if columns is not None else _matched(table, like)
+        given = _matched(table, like, option) if columns is None else named_columns(table, columns)
         chosen = given or plain_columns(table, taken, on_sphere)
         if len(taken) > 1 or set(taken) & set(chosen):
             raise ValueError(f"the target {target!r} must be one column, and no coordinate")
@@ -70,7 +72,7 @@ def read_points(
             refuse_doubtful(table, chosen, option, on_sphere)
         if like is not None and len(chosen) != like.points.shape[1]:
             raise ValueError(
-                f"the queries have {len(chosen)} coordinates and the points "
+                f"its rows have {len(chosen)} coordinates and those of the first file "
                 f"{like.points.shape[1]}; {option} chooses them"
             )
         if off.size and on_sphere and not normalize:
@@ -96,7 +98,7 @@ def read_points(
     return PointFile(points, list(table.rows), chosen, headings, width, table.notes, unit, labels)
 
 
-def _matched(table: Table, like: PointFile | None) -> list[int] | None:
+def _matched(table: Table, like: PointFile | None, option: str) -> list[int] | None:
     """The points' columns in a file of queries: by heading, or by place if neither has any."""
     if like is None or bool(table.header) != any(like.headings):
         return None
@@ -107,7 +109,8 @@ def _matched(table: Table, like: PointFile | None) -> list[int] | None:
         return found
     lacking = next((name for name in like.headings if table.find(name) is None), like.headings[0])
     if found or like.labels is not None:
-        raise ValueError(f"no single column is headed {lacking!r}; --at-columns chooses by hand")
+        remedy = f"leave it out of the first file with --columns, or choose by hand with {option}"
+        raise ValueError(f"no single column is headed {lacking!r}; {remedy}")
     table.notes.append(f"took the columns in their order, since none is headed {lacking!r}")
     return None
 

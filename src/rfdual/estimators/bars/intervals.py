@@ -15,6 +15,7 @@ from rfdual.complexity.pointwise.gram import (
     as_points,
     as_tolerance,
     cross_matrix,
+    require_kernel,
     silent,
 )
 from rfdual.complexity.pointwise.posterior import Posterior
@@ -172,10 +173,7 @@ def error_bars(
     >>> print(bars.witness(0, "upper")([[0.5]]).round(2))
     [0.63]
     """
-    if not callable(kernel):
-        raise ValueError(
-            f"kernel must be a callable k(X, Y), as named_kernel gives, got {kernel!r}"
-        )
+    require_kernel(kernel)
     points = in_domain(kernel, points, "points")
     queries = in_domain(kernel, queries, "queries", points.shape[1])
     values = np.asarray(labels, dtype=float) - offset

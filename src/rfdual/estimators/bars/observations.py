@@ -29,7 +29,7 @@ class Observations:
         self.eigenvalues = posterior.eigenvalues + self.slack
         self.labels = labels
         self.owner = np.unique(points + 0.0, axis=0, return_inverse=True)[1].ravel()
-        means = np.bincount(self.owner, labels) / np.bincount(self.owner)
+        means = np.bincount(self.owner, labels) / posterior.counts
         self.rotated = means @ self.basis
         self._scatter = float(np.linalg.norm(labels - means[self.owner]))
 
@@ -38,11 +38,7 @@ class Observations:
         coordinates = self._posterior.coordinates(queries)
         prior = diagonal(self.kernel, queries) * (1 + 2 * self._posterior.relative_slack) + 1e-200
         explained = np.square(coordinates) @ (1 / self.eigenvalues)
-        if not (np.isfinite(prior) & (explained < prior)).all():
-            raise ValueError(
-                "at the queries the kernel is not finite and positive semidefinite, "
-                "or its values are less accurate than kernel_error allows"
-            )
+        self._posterior.refuse_negative(prior - explained)
         return coordinates, prior
 
     def budget(self, total: float) -> float:

@@ -1,0 +1,117 @@
+"""What the three regressors share: old pickles, seeds, a radius by cross-validation, a warning."""
+
+import inspect
+import math
+import warnings
+from collections.abc import Callable
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+from sklearn.base import BaseEstimator, RegressorMixin
+from sklearn.model_selection import KFold, check_cv
+from sklearn.utils import check_random_state
+
+from rfdual.norms import Array
+
+HeldOut = Callable[[np.ndarray, np.ndarray, Array], Array]
+"""From training rows, test rows and radii to the predictions, of shape (radii, test rows)."""
+
+_FIRST_RADIUS, _LAST_RADIUS = 2.0**-3, 2.0**27  # relative to the least that can reach the labels
+_ADVICE = "try radius='cv' and fit_intercept=True, on inputs scaled by StandardScaler"
+
+
+class PoorFitWarning(UserWarning):
+    """A regressor predicts worse than the mean of the labels does.
+
+    Examples
+    --------
+    >>> warnings.simplefilter("ignore", PoorFitWarning)  # where a small ball is the point
+    """
+
+
+class BallRegressor(RegressorMixin, BaseEstimator):
+    """Least squares over a ball of functions, plus a free constant if ``fit_intercept``."""
+
+    radius: float | str
+    fit_intercept: bool
+    cv: Any
+    intercept_: float
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Parameters that a pickle lacks take their defaults."""
+        parameters = inspect.signature(type(self)).parameters
+        defaults = {name: parameter.default for name, parameter in parameters.items()}
+        if "n_features_in_" in state:
+            defaults |= {"intercept_": 0.0, "radius_": state["radius"]}
+        super().__setstate__(defaults | state)
+
+    def _check_radius(self, *, may_be_zero: bool) -> None:
+        if isinstance(self.radius, Real):
+            valid = self.radius > 0 or (may_be_zero and self.radius == 0)
+        else:
+            valid = isinstance(self.radius, str) and self.radius == "cv"
+        if not valid:
+            least = "at least 0" if may_be_zero else "positive"
+            raise ValueError(f"radius must be {least}, or 'cv', got {self.radius!r}")
+
+    def _centre(self, values: Array) -> Any:
+        """The mean over the points, which a free constant absorbs; 0 without one."""
+        return values.mean(axis=0) if self.fit_intercept else 0.0
+
+    def _choose_radius(
+        self,
+        labels: Array,
+        held_out: HeldOut,
+        reach: float,
+        *,
+        ratio: float,
+        stride: int,
+    ) -> float:
+        """The radius of least held-out error, along a path that ends when the error stops falling.
+
+        ``reach`` is the size of the largest values in the unit ball. The path grows by ``stride``
+        radii at a time, each ``ratio`` times the last.
+        """
+        splitter = self.cv
+        if isinstance(splitter, Integral):  # rows are often sorted
+            splitter = KFold(splitter, shuffle=True, random_state=0)
+        splits = list(check_cv(splitter).split(labels[:, None], labels))
+        unit = (rms(labels - self._centre(labels)) or 1.0) / (reach or 1.0)
+        radii = unit * np.exp(np.arange(*np.log([_FIRST_RADIUS, _LAST_RADIUS, ratio])))
+        errors = np.empty(0)
+        for start in range(0, len(radii), stride):
+            some = radii[start : start + stride]
+            misses = np.hstack(
+                [held_out(train, test, some) - labels[test] for train, test in splits]
+            )
+            errors = np.append(errors, np.mean(misses**2, axis=1))
+            if start and errors[start:].min() >= (1 - 1e-4) * errors[:start].min():
+                break
+        self.cv_radii_, self.cv_errors_ = radii[: len(errors)], errors
+        constant = np.hstack([labels[test] - labels[train].mean() for train, test in splits])
+        if errors.min() > (1 + 1e-6) * np.mean(constant**2) + 1e-12 * np.mean(labels**2):
+            message = "at every radius the held-out error is above that of the labels' mean"
+            warnings.warn(message, PoorFitWarning, stacklevel=3)
+        return float(radii[errors.argmin()])
+
+    def _finish(self, labels: Array, fitted: Array) -> None:
+        """Set the intercept from the fit's values without one, and warn of a poor fit."""
+        self.intercept_ = float(self._centre(labels - fitted))
+        error, spread = rms(labels - fitted - self.intercept_), rms(labels - labels.mean())
+        if error > spread + 1e-6 * rms(labels):
+            warnings.warn(
+                f"the fit is worse than a constant: its root mean square error on its own data is "
+                f"{error:.3g}, and that of the labels' mean {spread:.3g}; {_ADVICE}",
+                PoorFitWarning,
+                stacklevel=3,
+            )
+
+
+def generator(random_state: Any) -> np.random.Generator:
+    """As in scikit-learn, None draws from the global state that ``numpy.random.seed`` sets."""
+    return np.random.default_rng(check_random_state(None) if random_state is None else random_state)
+
+
+def rms(values: Array) -> float:
+    return float(np.hypot.reduce(values, initial=0.0)) / math.sqrt(len(values))

@@ -1,0 +1,130 @@
+import csv
+import json
+import os
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from matplotlib.image import imread
+
+from rfdual import Spectrum, SphereKernel, error_bars, sample_sphere
+from rfdual.cli.main import main
+from rfdual.kernels.families import named_kernel
+
+REFERENCE = json.loads((Path(__file__).parents[1] / "data/intervals.json").read_text())
+X, Y, QUERIES = (np.array(REFERENCE[key]) for key in ("X", "y", "queries"))
+COMMAND = "predict data.csv --target y --at at.csv"
+MATERN = "--kernel matern --scale 0.6 --radius 3"
+
+
+@pytest.fixture
+def predict(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    pd.DataFrame({"a": X[:, 0], "y": Y, "b": X[:, 1]}).to_csv("data.csv")
+    pd.DataFrame({"b": QUERIES[:, 1], "other": 5.5, "a": QUERIES[:, 0]}).to_csv(
+        "at.csv", index=False
+    )
+
+    def call(options, status=0, command=COMMAND):
+        assert main([*command.split(), *options.split()]) == status
+        return capsys.readouterr()
+
+    return call
+
+
+def ends(printed):
+    return np.array([[row["lower"], row["upper"]] for row in json.loads(printed.out)["at"]])
+
+
+@pytest.mark.parametrize(("misfit", "key"), [("rms", "2"), ("max", "inf")])
+def test_the_reference_ends_in_json_in_the_file_and_on_the_screen(predict, misfit, key):
+    options = f"{MATERN} --eps 0.06 --misfit {misfit}"
+    printed = predict(f"{options} --json --output out.csv")
+    np.testing.assert_allclose(ends(printed), REFERENCE["ends_by_r"][key], atol=1e-6)
+    assert "left out column 1" in printed.err
+    written = pd.read_csv("out.csv", float_precision="round_trip")
+    np.testing.assert_array_equal(written[["a", "b"]], QUERIES)
+    np.testing.assert_array_equal(written[["lower", "upper"]], ends(printed))
+    np.testing.assert_allclose(written["estimate"], ends(printed).mean(axis=1))
+    text = predict(options).out
+    shown = np.loadtxt(text.splitlines()[-6:])
+    assert "norm at most 3" in text and shown[:, 0].tolist() == written["row"].tolist()
+    outside = (shown[:, 2:] - ends(printed)) * [-1, 1]
+    assert outside.min() >= 0 and outside.max() <= 1e-5
+
+
+@pytest.mark.parametrize(
+    ("options", "errors"),
+    [
+        ("", {}),
+        ("--level 0.8 --offset 0.4", {"level": 0.8, "offset": 0.4}),
+        ("--simultaneous", {"simultaneous": True}),
+        ("--everywhere", {"simultaneous": "everywhere"}),
+    ],
+)
+def test_gaussian_options_reach_the_library(predict, options, errors):
+    bars = error_bars(named_kernel("matern", scale=0.6), X, Y, QUERIES, 3, noise=0.05, **errors)
+    np.testing.assert_allclose(
+        ends(predict(f"{MATERN} --noise 0.05 {options} --json"))[:, 1], bars.upper
+    )
+
+
+def test_a_kernel_of_the_sphere_needs_unit_rows(predict):
+    options = "--activation tanh --radius 9 --eps 0.5"
+    assert "off the unit sphere" in predict(options, 2).err
+    points = sample_sphere(12, 3, np.random.default_rng(0))
+    np.save("data.npy", np.column_stack([points[:9], points[:9, 0]]))
+    np.save("at.npy", points[9:])
+    printed = predict(f"{options} --json", command="predict data.npy --target 4 --at at.npy")
+    bars = error_bars(
+        SphereKernel(Spectrum("tanh", 3)), points[:9], points[:9, 0], points[9:], 9, eps=0.5
+    )
+    np.testing.assert_allclose(ends(printed)[:, 0], bars.lower)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ("--eps 0.06 --radius 0.3", "least radius that they allow is 1."),
+        ("--eps -1", "--eps must"),
+        ("--noise 0", "--noise must"),
+        ("--noise 1 --level 95", "--level must"),
+        ("--eps 1 --radius nan", "--radius must"),
+        ("--eps 1 --simultaneous", "--simultaneous needs --noise"),
+        ("--noise 1 --misfit max", "--misfit needs --eps"),
+        ("--eps 1 --target z", "data.csv: 'z' names no single column"),
+        ("--eps 1 --columns a,y", "no coordinate"),
+        ("--eps 1 --target b", "at.csv: no single column is headed 'y'"),
+        ("--eps 1 --output nowhere/out.csv", "folder that exists"),
+        ("--eps 1 --plot out.doc", "must end in"),
+        ("--eps 1 --plot out.png --output out.png", "which is the --output"),
+    ],
+)
+def test_refusals_name_the_cause_and_write_nothing(predict, options, message):
+    assert message in predict(f"{MATERN} {options}", 2).err
+    assert sorted(os.listdir()) == ["at.csv", "data.csv"]
+
+
+@pytest.mark.parametrize("option", ["--output", "--plot"])
+@pytest.mark.parametrize("name", ["data.csv", "./at.csv", "soft.png", "hard.png", "own.py"])
+def test_no_input_is_overwritten(predict, option, name):
+    Path("own.py").write_text("def k(X, Y):\n    return X @ Y.T\n")
+    os.symlink("data.csv", "soft.png")
+    os.link("at.csv", "hard.png")
+    before = Path(name).read_bytes()
+    printed = predict(f"--kernel own.py:k --radius 9 --eps 1 {option} {name}", 2)
+    assert "which is an input" in printed.err and Path(name).read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("heading", "written"),
+    [("=1+1", "'=1+1"), ("@SUM(A1)", "'@SUM(A1)"), ("lower", "input_lower"), (r"$\x$", r"$\x$")],
+)
+def test_headings_stay_text(predict, heading, written):
+    Path("data.csv").write_text(f"{heading},y\n0.5,0.1\n0.9,0.3\n")
+    Path("at.csv").write_text(f"{heading}\n-0.25\n0.75\n")
+    predict(f"{MATERN} --eps 0.1 --output out.csv --plot out.png")
+    header, first, _ = csv.reader(Path("out.csv").read_text().splitlines())
+    assert header == ["row", written, "estimate", "lower", "upper"] and first[:2] == ["2", "-0.25"]
+    assert imread("out.png").std() > 0.05

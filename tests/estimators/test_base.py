@@ -1,0 +1,94 @@
+import warnings
+
+import cvxpy as cp
+import numpy as np
+import pytest
+from sklearn.datasets import load_diabetes
+from sklearn.model_selection import GridSearchCV, KFold
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+from rfdual import KernelBallRegressor, RandomFeatureRegressor, TwoLayerRegressor
+from rfdual.estimators.base import PoorFitWarning
+
+RNG = np.random.default_rng(0)
+X = RNG.normal(size=(40, 2))
+Y = np.abs(X[:, 0]) + X[:, 1] + 0.3 * RNG.normal(size=40)
+MODELS = {
+    "kernel": KernelBallRegressor,
+    "features": lambda **given: RandomFeatureRegressor(random_state=0, **given),
+    "network": lambda **given: TwoLayerRegressor(random_state=0, **given),
+}
+each_model = pytest.mark.parametrize("build", MODELS.values(), ids=MODELS)
+
+
+@each_model
+def test_on_raw_diabetes_data_the_defaults_warn_and_one_call_works(build):
+    inputs, labels = load_diabetes(return_X_y=True, scaled=False)
+    with pytest.warns(PoorFitWarning, match="worse than a constant"):
+        build().fit(*load_diabetes(return_X_y=True))
+    with warnings.catch_warnings(action="error", category=PoorFitWarning):
+        model = make_pipeline(StandardScaler(), build(radius="cv", fit_intercept=True))
+        assert model.fit(inputs[:342], labels[:342]).score(inputs[342:], labels[342:]) >= 0.45
+
+
+@each_model
+def test_an_intercept_absorbs_a_shift(build):
+    plain, shifted = (build(fit_intercept=True).fit(X, Y + shift) for shift in (0, 1024))
+    assert shifted.predict(X).mean() == pytest.approx(Y.mean() + 1024)
+    np.testing.assert_allclose(shifted.predict(X) - 1024, plain.predict(X), atol=1e-3)
+
+
+@pytest.mark.parametrize("name", ["kernel", "features"])
+def test_the_intercept_is_fitted_with_the_ball_not_before_it(name):
+    model = MODELS[name](radius=2.0, fit_intercept=True).fit(X, Y)
+    if name == "kernel":
+        matrix, p = np.linalg.cholesky(model.kernel_(X) + 1e-12 * np.eye(40)), 2
+    else:
+        matrix, p = np.maximum(X @ model.weights_.T, 0) / 200 ** (1 / 3), 1.5
+    c, constant = cp.Variable(matrix.shape[1]), cp.Variable()
+    loss = cp.sum_squares(matrix @ c + constant - Y)
+    best = cp.Problem(cp.Minimize(loss), [cp.pnorm(c, p) <= 2]).solve("CLARABEL")
+    assert np.sum((model.predict(X) - Y) ** 2) == pytest.approx(best, rel=1e-5)
+
+
+@pytest.mark.parametrize("fit_intercept", [False, True])
+@pytest.mark.parametrize("name", ["kernel", "features"])
+def test_the_path_gives_the_errors_of_a_grid_search(name, fit_intercept):
+    model = MODELS[name](radius="cv", fit_intercept=fit_intercept, cv=KFold(4)).fit(X, Y)
+    best = model.cv_errors_.argmin()
+    assert 0 < best < len(model.cv_radii_) - 1 and model.radius_ == model.cv_radii_[best]
+    some = [0, best, best + 1]
+    grid = {"radius": model.cv_radii_[some]}
+    with warnings.catch_warnings(action="ignore", category=PoorFitWarning):
+        search = GridSearchCV(model, grid, cv=KFold(4), scoring="neg_mean_squared_error").fit(X, Y)
+    np.testing.assert_allclose(-search.cv_results_["mean_test_score"], model.cv_errors_[some], 1e-4)
+
+
+def test_cross_validation_warns_when_nothing_beats_the_mean():
+    with pytest.warns(PoorFitWarning, match="held-out"):
+        KernelBallRegressor(radius="cv").fit(100 * X, Y + 50)
+
+
+@each_model
+@pytest.mark.parametrize("inputs", [X, np.ones_like(X)], ids=["spread", "one point"])
+@pytest.mark.filterwarnings("error")
+def test_constant_labels_give_the_constant(build, inputs):
+    model = build(radius="cv", fit_intercept=True).fit(inputs, np.full(40, 0.1))
+    assert model.predict(X) == pytest.approx(np.full(40, 0.1))
+
+
+@pytest.mark.parametrize("kind", [RandomFeatureRegressor, TwoLayerRegressor])
+def test_no_random_state_means_numpys_global_one(kind):
+    def weights(seed):
+        np.random.seed(seed)  # noqa: NPY002
+        return kind(radius=3).fit(X, Y).weights_
+
+    assert np.array_equal(weights(1), weights(1)) and not np.array_equal(weights(1), weights(2))
+
+
+@each_model
+def test_a_fit_past_the_memory_limit_is_refused(build, monkeypatch):
+    monkeypatch.setenv("RFDUAL_MEMORY_GB", "1e-6")
+    with pytest.raises(ValueError, match="GB of memory"):
+        build().fit(X, Y)
