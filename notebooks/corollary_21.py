@@ -7,14 +7,14 @@
 # Up to constants, it is at least
 #
 # 1. $\Lambda(n)$, from exact values at any $n$ points;
-# 2. $\min(1, \varsigma/\sqrt{\kappa})\,\Lambda(n)$ in the mean, from $n$ random points with Gaussian
-#    noise of deviation $\varsigma$, where $\kappa$ is the kernel's trace.
+# 2. $\min(1, \varsigma/\sqrt{\kappa})\,\Lambda(n)$ in the mean, from $n$ random points with
+#    Gaussian noise of deviation $\varsigma$, where $\kappa$ is the kernel's trace.
 #
 # We test part 1 with the constant 1, and part 2 with that of Proposition 4.
 
 # %% tags=["parameters"]
 kernel_name = "ntk"  # or "relu", "laplace", "matern", ...
-n = 12  # points on the circle
+n = 8  # points on the circle
 seed = 0
 source = None  # a results folder
 changes = {}  # settings to recompute with, such as {"kernels": ["matern"], "dims": [10]}
@@ -35,7 +35,7 @@ import rfdual
 
 spectrum = rfdual.Spectrum(kernel_name, 2)
 kernel = rfdual.SphereKernel(spectrum)
-angles = np.linspace(-np.pi, np.pi, 720, endpoint=False)
+angles = np.linspace(-np.pi, np.pi, 2048, endpoint=False)
 circle = np.column_stack([np.cos(angles), np.sin(angles)])
 designs = {
     "random": rfdual.sample_sphere(n, 2, np.random.default_rng(seed)),
@@ -56,7 +56,7 @@ for name, points in designs.items():
 print(f"the floor is {spectrum.floor(n):.4f}")
 right.axhline(spectrum.floor(n), color="black", linestyle="--", label="floor")
 right.set(xlabel="angle of $x$", ylabel="minimax error at $x$")
-right.legend()
+figure.legend(loc="outside upper right", ncols=3)
 plt.show()
 
 # %% [markdown]

@@ -77,9 +77,9 @@ outcome.rows("circle", ["attained", "upper", "floor", "bound"])
 outcome.rows("constants", ["best", "limit", "proved"], kernel="relu")
 
 # %% [markdown]
-# **What this cannot show.** That the rate is attained is shown on the circle only. In high dimension
-# any sample that fits in a computer covers just the first few degrees, so the power law there rests
-# on the exact spectrum and on the proof.
+# **What this cannot show.** That the rate is attained is shown on the circle only. In high
+# dimension any sample that fits in a computer covers just the first few degrees, so the power law
+# there rests on the exact spectrum and on the proof.
 
 # %%
 outcome.checks()

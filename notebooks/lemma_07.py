@@ -3,8 +3,8 @@
 #
 # **The statement** (arXiv:2305.05642v1). A kernel of finite trace $\kappa$ can be written as
 # $k(x, y) = \int \varphi(x, v)\,\varphi(y, v)\,d\pi(v)$, with features $\varphi$ and a probability
-# measure $\pi$ (Lemma 7). The space $F_2$ of these features is then the RKHS, and their *dual kernel*
-# $\int \varphi(x, v)\,\varphi(x, v')\,d\rho(x)$ has the spectrum of $k$ (Lemma 35).
+# measure $\pi$ (Lemma 7). The space $\mathcal{F}_2$ of these features is then the RKHS, and their
+# *dual kernel* $\int \varphi(x, v)\,\varphi(x, v')\,d\rho(x)$ has the spectrum of $k$ (Lemma 35).
 #
 # The proof takes the eigenfunctions $e_j$ under the input measure $\rho$: atom $j$ has the feature
 # $\sqrt{\kappa}\,e_j$ and the weight $\lambda_j/\kappa$.

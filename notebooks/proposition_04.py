@@ -2,13 +2,13 @@
 # # Proposition 4: the I-complexity bounds the minimax risk under noise
 #
 # **The statement** (arXiv:2305.05642v1). Observe a function of a unit ball at $n$ points drawn from
-# $\rho$, with Gaussian noise of deviation $\varsigma$. The *I-complexity* $I_\rho(\epsilon)$ is the
-# largest error norm of a function of the ball whose $L^2(\rho)$ norm is at most $\epsilon$. Then
-# every estimator has a worst-case mean error of at least a constant times
+# $\rho$, with Gaussian noise of deviation $\varsigma$. The *I-complexity* $I_\rho(\varepsilon)$ is
+# the largest error norm of a function of the ball whose $L^2(\rho)$ norm is at most $\varepsilon$.
+# Then every estimator has a worst-case mean error of at least a constant times
 # $I_\rho(\varsigma/\sqrt{n})$.
 #
-# The paper's proof gives the constant 1/6. We prove and test $c = \max_t 2t\,\Phi(-t)$, where $\Phi$
-# is the normal distribution function.
+# The paper's proof gives the constant 1/6. We prove and test $c = \max_t 2t\,\Phi(-t)$, where
+# $\Phi$ is the normal distribution function.
 
 # %% tags=["parameters"]
 n = 100  # points on the circle
@@ -22,8 +22,8 @@ changes = {}  # settings to recompute with, such as {"kernels": ["laplace"], "di
 # ## A small case: a bump that hides in the noise
 #
 # Take the ReLU kernel on the circle. The function that attains the I-complexity is a bump: as high
-# as the ball allows, and so narrow that $n$ noisy values barely tell it from its negative. It is the
-# kernel with its large eigenvalues damped, and we find the damping by trial.
+# as the ball allows, and so narrow that $n$ noisy values barely tell it from its negative. It is
+# the kernel with its large eigenvalues damped, and we find the damping by trial.
 
 # %%
 import matplotlib.pyplot as plt
@@ -77,8 +77,8 @@ figure.legend(loc="outside upper center", ncols=3)
 plt.show()
 
 # %% [markdown]
-# Either curve could have produced these data, so any estimate is often far from one of them. That is
-# the whole proof. The second bump is there because ReLU's kernel treats antipodes nearly alike.
+# Either curve could have produced these data, so any estimate is often far from one of them. That
+# is the whole proof. The second bump is there because ReLU's kernel treats antipodes nearly alike.
 #
 # ## The study
 

@@ -4,8 +4,9 @@
 # **The statement** (arXiv:2305.05642v1). Features $\varphi(x, v)$ and a measure $\gamma$ on the
 # inputs give the *dual kernel* $\int \varphi(x, v)\,\varphi(x, v')\,d\gamma(x)$ on the weights. Its
 # *root tail* is the root of the sum of its eigenvalues after the $n$ largest, and the *floor*
-# $\tilde\Lambda(n)$ is the largest root tail over all $\gamma$. On the unit ball of $F_2$, the uniform
-# error of the best estimator on its worst target is, up to constants, at least
+# $\tilde\Lambda(n)$ is the largest root tail over all $\gamma$. On the unit ball of
+# $\mathcal{F}_2$, the uniform error of the best estimator on its worst target is, up to constants,
+# at least
 #
 # 1. $\tilde\Lambda(n)$, from exact values at any $n$ inputs;
 # 2. $\min(1, \varsigma/\sqrt{\kappa})\,\tilde\Lambda(n)$ in the mean, from random inputs with noise
@@ -86,9 +87,9 @@ outcome.figure()
 outcome.rows("orthogonal", ["best_upper", "floor_lower", "floor_uniform", "trivial"])
 
 # %% [markdown]
-# **What this cannot show.** Trying every design needs small models; Corollary 21 takes the same bound
-# to whole spheres. The two ends of the noisy minimax risk are means over random designs, and lie far
-# apart when the noise is small.
+# **What this cannot show.** Trying every design needs small models; Corollary 21 takes the same
+# bound to whole spheres. The two ends of the noisy minimax risk are means over random designs, and
+# lie far apart when the noise is small.
 
 # %%
 outcome.checks()

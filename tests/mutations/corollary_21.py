@@ -1,4 +1,11 @@
-from floor_mutants import FLOORS, IDLE_RIDGE, IDLE_SEARCH, OVERSMOOTHED_RIDGE, POPULATIONS
+from floor_mutants import (
+    FLOORS,
+    IDLE_RIDGE,
+    IDLE_SEARCH,
+    OVERSMOOTHED_RIDGE,
+    POPULATIONS,
+    both_ways,
+)
 from mutation_kit import Mutant
 
 TAIL, DAMPING = "rfdual.sphere.spectrum:Spectrum.tail", "rfdual.experiments.two_point:damping"
@@ -6,6 +13,7 @@ TAIL, DAMPING = "rfdual.sphere.spectrum:Spectrum.tail", "rfdual.experiments.two_
 MUTANTS = [
     *FLOORS,
     Mutant("tail one eigenvalue late", TAIL, lambda real, spectrum, m: real(spectrum, m + 1)),
+    *both_ways("floor on a pool or box", "rfdual.complexity.pool.l2:pool_floor"),
     IDLE_SEARCH,
     IDLE_RIDGE,
     OVERSMOOTHED_RIDGE,

@@ -1,7 +1,6 @@
 """Whole-sphere brackets for random and for greedily chosen points."""
 
 import math
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,6 +11,7 @@ from rfdual.complexity.worst_case import uniform_complexity
 from rfdual.experiments.types import Arrays
 from rfdual.sphere.kernels import SphereKernel
 from rfdual.sphere.sampling import sample_sphere
+from rfdual.sphere.sources import Source
 from rfdual.sphere.spectrum import Spectrum
 
 
@@ -21,26 +21,20 @@ def error_row(found: UniformComplexity) -> dict[str, float]:
 
 
 def bracket_design(
-    *, kernel: Any, spectrum: Arrays, sample: Arrays, rng: np.random.Generator
+    *, kernel: Source, spectrum: Arrays, sample: Arrays, rng: np.random.Generator
 ) -> pd.DataFrame:
     """The noiseless minimax uniform error of each repetition's points."""
     on_sphere = SphereKernel(Spectrum.from_arrays(kernel, spectrum))
-    rows = []
-    for repetition, points in enumerate(sample["points"]):
-        found = uniform_complexity(on_sphere, points, rng=rng)
-        assert found.l2 is not None
-        ends = {
-            "lower": found.bracket.lower,
-            "l2_lower": found.l2.lower,
-            "l2_upper": found.l2.upper,
-        }
-        rows.append({"repetition": repetition} | error_row(found) | ends)
+    rows = [
+        {"repetition": repetition} | error_row(uniform_complexity(on_sphere, points, rng=rng))
+        for repetition, points in enumerate(sample["points"])
+    ]
     return pd.DataFrame(rows).assign(trivial=math.sqrt(on_sphere.spectrum.trace))
 
 
 def bracket_greedy_design(
     *,
-    kernel: Any,
+    kernel: Source,
     n: int,
     candidates: int,
     repetitions: int,

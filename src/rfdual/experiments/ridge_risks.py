@@ -6,7 +6,6 @@ Every point has the same risk over random designs, so a mean over probes only lo
 import math
 from collections.abc import Iterator
 from itertools import product
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,6 +18,7 @@ from rfdual.experiments.types import Arrays
 from rfdual.norms import Array
 from rfdual.sphere.kernels import SphereKernel
 from rfdual.sphere.sampling import sample_sphere
+from rfdual.sphere.sources import Source
 from rfdual.sphere.spectrum import Spectrum
 
 _PROBES = 32
@@ -44,7 +44,12 @@ def _risks(
 
 
 def risks_over_floor(
-    *, kernel: Any, noises: list[float], spectrum: Arrays, sample: Arrays, rng: np.random.Generator
+    *,
+    kernel: Source,
+    noises: list[float],
+    spectrum: Arrays,
+    sample: Arrays,
+    rng: np.random.Generator,
 ) -> pd.DataFrame:
     """For each design, ridge regression's risks, and the quantities that bound them below."""
     levels, n = Spectrum.from_arrays(kernel, spectrum), sample["points"].shape[1]
@@ -62,7 +67,7 @@ def risks_over_floor(
 
 def risks_by_size(
     *,
-    kernel: Any,
+    kernel: Source,
     sizes: list[int],
     noises: list[float],
     probes: int,

@@ -1,8 +1,6 @@
 """Jobs on sampled points that several claims share: uniform brackets and ridge risks."""
 
-from collections.abc import Callable
-
-from rfdual.claims.common.jobs import kernel_job, points_job, spectrum_job
+from rfdual.claims.common.jobs import kernel_job, points_job
 from rfdual.limits import bracket_bytes
 from rfdual.protocol.job import Job, matrices
 
@@ -17,19 +15,13 @@ def bracket_megabytes(n: int, dim: int) -> float:
     return bracket_bytes(n, dim) / 2**20
 
 
-def bracket_job(
-    kernel: str,
-    dim: int,
-    n: int,
-    repetitions: int,
-    spectrum: Callable[[str, int], Job] = spectrum_job,
-) -> Job:
-    """The table of ``bracket_design``; a kernel that is no activation's needs ``kernel_job``."""
+def bracket_job(kernel: str, dim: int, n: int, repetitions: int) -> Job:
+    """The table of ``bracket_design`` for the shared uniform sample."""
     return Job(
         "complexity",
         "design_complexity:bracket_design",
         {"kernel": kernel},
-        {"spectrum": spectrum(kernel, dim), "sample": points_job(dim, n, repetitions)},
+        {"spectrum": kernel_job(kernel, dim), "sample": points_job(dim, n, repetitions)},
         random=True,
         seconds=repetitions * bracket_seconds(n),
         megabytes=bracket_megabytes(n, dim) + matrices(repetitions, n, dim),

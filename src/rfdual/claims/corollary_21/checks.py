@@ -34,13 +34,17 @@ def _noisy(rows: pd.DataFrame) -> pd.DataFrame:
 
 def tabulate(results: Results) -> pd.DataFrame:
     def errors(group: str, by: list[str], *further: str) -> pd.DataFrame:
-        rows = results[group].assign(over_floor=lambda rows: rows["attained"] / rows["floor"])
+        rows = results[group]
+        floor = rows["floor"].where(rows["floor"] > 0)  # it is 0 from a finite rank on
+        rows = rows.assign(
+            over_floor=rows["attained"] / floor, upper_over_floor=rows["upper"] / floor
+        )
         return summarise(rows, by, [*ERRORS, *further])
 
     risks = ["hard_target", "two_point", "bound", "trivial", "over_damped"]
     return tidy(
         random=errors("random", CASE),
-        greedy=errors("greedy", CASE),
+        greedy=errors("greedy", CASE, "upper_over_floor"),
         flat=errors("flat", ["n"], "mean_error"),
         brownian=errors("brownian", ["n"], "exact_error", "interval_floor"),
         box=errors("box", ["n"]),

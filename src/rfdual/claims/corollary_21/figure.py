@@ -8,7 +8,12 @@ from rfdual.claims.common.plots import GREY, band, curve, finish, select, series
 
 SIZE = "samples $n$"
 BLACK = 6
-OFF_SPHERE = {"box": "Matérn, square", "brownian": "Brownian motion"}
+SPHERE_STYLES = [series_style(i) | fill for fill in ({}, {"mfc": "white"}) for i in (0, 1, 2, 5)]
+OTHER_CASES = [
+    ("box", "Matérn, square", 3),
+    ("brownian", "Brownian motion", 4),
+    ("flat", "flat spectrum", BLACK),
+]
 
 
 def _in_units(rows: pd.DataFrame) -> pd.DataFrame:
@@ -22,16 +27,14 @@ def _experiment(table: pd.DataFrame, name: str) -> pd.DataFrame:
 
 
 def any_kernel(ax: Axes, table: pd.DataFrame) -> None:
-    kernels = list(_experiment(table, "random").groupby("kernel"))[:3]
-    groups = [(i, f"{kernel_name(name)}, spheres", rows) for i, (name, rows) in enumerate(kernels)]
-    groups += [
-        (i, text, _experiment(table, e)) for i, (e, text) in enumerate(OFF_SPHERE.items(), 3)
-    ]
-    for series, label, rows in [*groups, (BLACK, "flat spectrum", _experiment(table, "flat"))]:
+    spheres = zip(_experiment(table, "random").groupby("kernel"), SPHERE_STYLES, strict=False)
+    groups = [(f"{kernel_name(name)}, spheres", rows, style) for (name, rows), style in spheres]
+    groups += [(text, _experiment(table, name), series_style(i)) for name, text, i in OTHER_CASES]
+    for label, rows, style in groups:
         means = rows.fillna({"dim": 0}).pivot(index=["dim", "n"], columns="quantity", values="mean")
         means = means.reindex(columns=["floor", "attained", "trivial"])
         floor, error = (means[side] / means["trivial"] for side in ("floor", "attained"))
-        ax.plot(floor, error, linestyle="", label=label, **series_style(series))
+        ax.plot(floor, error, linestyle="", label=label, **style)
     ends = [ax.dataLim.x0, 1]
     ax.plot(ends, ends, color=GREY, linestyle="--", label="error = floor", zorder=1)
     title, ylabel = "No kernel gets below its floor", r"minimax error / $\sqrt{\kappa}$"
@@ -41,11 +44,8 @@ def any_kernel(ax: Axes, table: pd.DataFrame) -> None:
 def designs(ax: Axes, table: pd.DataFrame) -> None:
     dim = table["dim"].min()
     for series, _, rows in kernel_curves(table[table["dim"] == dim], 3):
-        lower, upper = (select(rows, "greedy", end) for end in ("attained", "upper"))
-        floor = select(rows, "greedy", "floor")["mean"].to_numpy()
-        ratio = select(rows, "greedy", "over_floor")
-        name = kernel_name(lower["kernel"].iloc[0])
-        band(ax, ratio, upper.assign(mean=upper["mean"] / floor), "n", series, name)
+        lower, upper = (select(rows, "greedy", end) for end in ("over_floor", "upper_over_floor"))
+        band(ax, lower, upper, "n", series, kernel_name(rows["kernel"].iloc[0]))
         curve(ax, select(rows, "random", "over_floor"), "n", "other", series)
     ax.axhline(1, color=GREY, linestyle="--")
     title, key = f"Greedy points, $d$ = {dim:g}", [("other", "random points")]
@@ -61,8 +61,8 @@ def flat(ax: Axes, table: pd.DataFrame) -> None:
 
 
 def noisy(ax: Axes, table: pd.DataFrame) -> None:
-    rows = table[(table["noise"] == table.dropna(subset="dim")["noise"].max())]
-    rows = _experiment(rows, "noisy")
+    rows = _experiment(table, "noisy")
+    rows = rows[rows["noise"] == rows["noise"].max()]
     ((series, label, rows),) = kernel_curves(rows[rows["dim"] == rows["dim"].max()], 1)
     rows = _in_units(rows)
     curve(ax, select(rows, "noisy", "hard_target"), "n", series=series, label="ridge regression")

@@ -55,7 +55,7 @@ def _greedy_job(kernel: str, dim: int, n: int, repetitions: int) -> Job:
         {"kernel": kernel, "n": n, "candidates": candidates, "repetitions": repetitions},
         {"spectrum": kernel_job(kernel, dim)},
         random=True,
-        seconds=repetitions * (bracket_seconds(n) + 2e-10 * candidates * n**2),
+        seconds=repetitions * (bracket_seconds(n) + 6e-10 * candidates * n**2),
         megabytes=bracket_megabytes(n, dim) + matrices(repetitions + 3, candidates, dim),
     )
 
@@ -67,7 +67,7 @@ def jobs(settings: Corollary21Settings) -> Jobs:
     lowest = [case for case in cases if case[1] == min(settings.dims)]
     flat_noisy = FLAT | {"noises": FLAT_NOISES}
     return {
-        "random": [bracket_job(*case, repetitions, kernel_job) for case in cases],
+        "random": [bracket_job(*case, repetitions) for case in cases],
         "greedy": [_greedy_job(*case, repetitions) for case in lowest],
         "noisy": [risk_job(*case, repetitions, settings.noises) for case in cases],
         "flat": [Job("complexity", f"{EXPERIMENTS}:flat_errors", FLAT, random=True, seconds=2)],
@@ -130,6 +130,7 @@ CLAIM = Claim(
         "floor": r"$\Lambda(n)$; on the square, under a measure on finitely many points",
         "trivial": "the error of the zero estimator",
         "over_floor": "the attained error over the floor",
+        "upper_over_floor": "the upper end over the floor",
         "mean_error": "the root mean square of the minimax error over the circle",
         "exact_error": "the error in closed form",
         "interval_floor": r"$\Lambda(n)$ under the uniform measure on $[0, 1]$, in closed form",

@@ -101,7 +101,7 @@ def _part_1(tables: Results) -> list[Check]:
         ),
         equal(
             "circle_constant",
-            r"At the last size, the error found over $\Lambda(n)$ is near its limit in closed form.",
+            r"At the last size, the error over $\Lambda(n)$ is near its limit in closed form.",
             last["attained"] / last["floor"],
             last["limit_ratio"],
             rtol=ATTAINED - 1,

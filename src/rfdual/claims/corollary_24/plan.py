@@ -6,7 +6,6 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from rfdual.claims.common.design_jobs import bracket_job, risk_job
-from rfdual.claims.common.jobs import kernel_job
 from rfdual.protocol.claim import Claim, Correction, Jobs
 from rfdual.protocol.job import Job
 from rfdual.protocol.settings import Dim, Finite, Grid, Integer, Repetitions, Settings, Size
@@ -45,7 +44,7 @@ def jobs(settings: Corollary24Settings) -> Jobs:
     return {
         "constants": [Job("spectrum", f"{EXPERIMENTS}:power_constants", sweep, seconds=seconds)],
         "curves": [Job("spectrum", "tail_decay:tail_curves", curves | curves_grid)],
-        "noiseless": [bracket_job(*case, settings.repetitions, kernel_job) for case in cases],
+        "noiseless": [bracket_job(*case, settings.repetitions) for case in cases],
         "noisy": [risk_job(*case, settings.repetitions, settings.noises) for case in cases],
         "circle": [Job("complexity", f"{EXPERIMENTS}:circle_errors", CIRCLE, random=True)],
         "circle_noisy": [Job("complexity", f"{EXPERIMENTS}:circle_complexities", CIRCLE_NOISY)],
@@ -64,7 +63,7 @@ CLAIM = Claim(
     r"$\min(1, \varsigma/\sqrt{\kappa})$. On the circle, part 1 has the true exponent, whereas the "
     r"noisy error falls no faster than $n^{-\beta/(2\beta+1)}$.",
     finding="ReLU kernels do suffer the curse of dimension. On the circle the noiseless rate is "
-    "exact; under noise the true error falls more slowly still.",
+    "exact; under noise the error falls more slowly still.",
     main_check="noiseless",
     caption="Errors and spectral tails of ReLU kernels against the corollary's power law (dashed), "
     "with its best constant. Bars are 95% intervals over the designs.",

@@ -1,7 +1,6 @@
 """Kernels rebuilt from their Mercer features: Lemmas 7 and 35."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,6 +14,7 @@ from rfdual.norms import Array
 from rfdual.sphere.harmonics import legendre_series
 from rfdual.sphere.kernels import SphereKernel
 from rfdual.sphere.sampling import sample_sphere
+from rfdual.sphere.sources import Source
 from rfdual.sphere.spectrum import Spectrum
 
 _SHARES = (0.1, 0.25, 0.5, 0.75, 0.9, 1.0)
@@ -99,7 +99,7 @@ def rebuild_kernels(*, sample: Arrays, rng: np.random.Generator) -> pd.DataFrame
     return pd.DataFrame(rows)
 
 
-def truncated_series(*, kernel: Any, degrees: list[int], spectrum: Arrays) -> pd.DataFrame:
+def truncated_series(*, kernel: Source, degrees: list[int], spectrum: Arrays) -> pd.DataFrame:
     """On the sphere: how far the features up to each degree leave the kernel, over its trace."""
     levels, cosines = Spectrum.from_arrays(kernel, spectrum), np.cos(np.linspace(0, np.pi, 2001))
     on_sphere, rows = SphereKernel(levels), []

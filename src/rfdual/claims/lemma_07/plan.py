@@ -71,7 +71,8 @@ CLAIM = Claim(
     title="Every RKHS is a random feature space",
     statement=r"A kernel of finite trace $\kappa$ under $\rho$ is $k(x, y) = \int \varphi(x, v)"
     r"\varphi(y, v)\,d\pi(v)$ for some features $\varphi$ and probability measure $\pi$ (Lemma 7). "
-    r"They can be chosen so that $F_2$ is the RKHS and the dual kernel has the spectrum of $k$ "
+    r"They can be chosen so that $\mathcal{F}_2$ is the RKHS and the dual kernel has the "
+    r"spectrum of $k$ "
     r"(Lemma 35). The proof takes the eigenfunctions $\sqrt{\kappa}\,e_j$, with weights "
     r"$\lambda_j/\kappa$.",
     ours=r"Where $\rho$ lacks full support, further atoms that vanish on the support complete the "
@@ -104,7 +105,7 @@ CLAIM = Claim(
         "degree": "the highest degree kept",
         "primal": "the kernel's eigenvalue",
         "dual": "the dual kernel's eigenvalue",
-        "ratio": "the norm in $F_2$ over the RKHS norm",
+        "ratio": r"the norm in $\mathcal{F}_2$ over the RKHS norm",
         "error": "the largest error of the rebuilt kernel, over its largest value",
         "completed_error": "the same with the further atoms",
         "spectrum_error": "the largest gap between the two spectra then, over the trace",

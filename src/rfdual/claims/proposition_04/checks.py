@@ -57,7 +57,7 @@ def _constant_checks(rows: pd.DataFrame) -> list[Check]:
         ),
         equal(
             "complexity_is_exact",
-            r"The constant functions have $I_\rho(\epsilon) = \min(1, \epsilon)$.",
+            r"The constant functions have $I_\rho(\varepsilon) = \min(1, \varepsilon)$.",
             Ends(rows["lower"], rows["upper"]),
             np.minimum(1, rows["deviation"]),
             rtol=1e-5,
@@ -104,7 +104,7 @@ def _kernel_checks(results: Results) -> list[Check]:
         ),
         overlap(
             "complexity_follows_spectrum",
-            r"$V(\epsilon^2) \le I_\rho(\epsilon)^2 \le \min(\kappa, 2V(\epsilon^2))$.",
+            r"$V(\varepsilon^2) \le I_\rho(\varepsilon)^2 \le \min(\kappa, 2V(\varepsilon^2))$.",
             Ends(spectral["lower"] ** 2, spectral["upper"] ** 2),
             Ends(spectral["least_variance"], np.minimum(1, 2 * spectral["least_upper"])),
             rtol=1e-6,

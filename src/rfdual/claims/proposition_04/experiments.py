@@ -2,7 +2,6 @@
 
 import math
 from itertools import product
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,6 +11,7 @@ from rfdual.complexity.sphere.population import population_complexity
 from rfdual.experiments.types import Arrays
 from rfdual.finite.estimation import i_complexity
 from rfdual.finite.model import FiniteModel
+from rfdual.sphere.sources import Source
 from rfdual.sphere.spectrum import Spectrum
 
 _DEGREE = 4096
@@ -42,7 +42,7 @@ def population_variance(spectrum: Spectrum, ridge: float) -> tuple[float, float]
 
 
 def noisy_complexities(
-    *, kernel: Any, sizes: list[int], noises: list[float], spectrum: Arrays
+    *, kernel: Source, sizes: list[int], noises: list[float], spectrum: Arrays
 ) -> pd.DataFrame:
     """The population I-complexity at noise / sqrt(n), and the range of the mean posterior variance.
 

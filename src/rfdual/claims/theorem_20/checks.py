@@ -112,7 +112,7 @@ def _part_2(results: Results) -> list[Check]:
         at_least(
             "noisy_complexity",
             r"Part 2, first step: $I_\rho(\varsigma/\sqrt{n}) \ge "
-            r"\min(1, \varsigma/\sqrt{\kappa})\,\tilde\Lambda(n)$. The flat model nearly attains it.",
+            r"\min(1, \varsigma/\sqrt{\kappa})\,\tilde\Lambda(n)$. The flat model comes close.",
             Ends(both["lower"], both["upper"]),
             _ends(both, "floor", damping(both["noise"], 1)),
             atol=SOLVER * both["trivial"],
@@ -149,7 +149,7 @@ def _lemmas(bases: pd.DataFrame) -> list[Check]:
         ),
         at_most(
             "lemma_34",
-            r"Lemma 34: the top $n$ eigenfunctions approximate the $F_2$ ball to "
+            r"Lemma 34: the top $n$ eigenfunctions approximate the $\mathcal{F}_2$ ball to "
             r"$\sqrt{\lambda_n}$.",
             bases["hilbert"],
             bases["root_nth"],

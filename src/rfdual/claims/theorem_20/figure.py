@@ -78,4 +78,4 @@ def hilbert(ax: Axes, table: pd.DataFrame) -> None:
     errors = select(_lowest_dim(table), "bases", "hilbert")
     curve(ax, errors, "n", series=4, label="eigenfunctions", linestyle="")
     _lines(ax, table, "bases", "n", HILBERT)
-    finish(ax, "The ball of $F_2$", *BASIS_AXES, "y")
+    finish(ax, r"The ball of $\mathcal{F}_2$", *BASIS_AXES, "y")

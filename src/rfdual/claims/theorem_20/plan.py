@@ -127,7 +127,8 @@ CLAIM = Claim(
     id="theorem_20",
     title="Spectral lower bounds on uniform estimation",
     statement=r"Let $\tilde\Lambda(n)$ be the largest root tail, after $n$ eigenvalues, of the "
-    r"dual kernel over all input measures $\gamma$. On the unit ball of $F_2$, the uniform minimax "
+    r"dual kernel over all input measures $\gamma$. On the unit ball of $\mathcal{F}_2$, the "
+    r"uniform minimax "
     r"error is (1) $\gtrsim \tilde\Lambda(n)$ from exact values at any $n$ inputs, and (2) "
     r"$\gtrsim \min(1, \varsigma/\sqrt{\kappa})\,\tilde\Lambda(n)$ in the mean from $n$ inputs "
     r"drawn from $\rho$ with Gaussian noise, where $\kappa$ is the trace under $\rho$.",
@@ -148,7 +149,8 @@ CLAIM = Claim(
         "(markers) and the better of ridge regression and the zero estimator.",
         "barron": "Lemma 33: no basis approximates the Barron ball better than the largest root "
         r"tail over the weight measures $\pi$.",
-        "hilbert": "Lemma 34: the error of the leading eigenfunctions on the ball of $F_2$ is the "
+        "hilbert": r"Lemma 34: the error of the leading eigenfunctions on the ball of "
+        r"$\mathcal{F}_2$ is the "
         "root of the next eigenvalue.",
     },
     columns={
@@ -178,10 +180,10 @@ CLAIM = Claim(
         "hardest_eigenfunctions": "the same for the eigenfunctions under the hardest measure",
         "best_neurons": "the same for the best $n$ neurons",
         "barron_trivial": "the same with no basis",
-        "hilbert": "the error on the ball of $F_2$ of the leading $n$ eigenfunctions",
+        "hilbert": r"the error on the ball of $\mathcal{F}_2$ of the leading $n$ eigenfunctions",
         "root_nth": r"$\sqrt{\lambda_n}$, the bound of Lemma 34",
         "root_next": r"$\sqrt{\lambda_{n+1}}$",
-        "hilbert_trivial": "the error on the ball of $F_2$ with no basis",
+        "hilbert_trivial": r"the error on the ball of $\mathcal{F}_2$ with no basis",
     },
     settings=Theorem20Settings,
     jobs=jobs,

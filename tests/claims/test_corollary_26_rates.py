@@ -3,13 +3,13 @@ import math
 import mpmath as mp
 import numpy as np
 import pytest
+from precise_activations import PRECISE
 
 from rfdual.claims.corollary_26.derivatives import MAX_ORDER, derivative_peak
 from rfdual.complexity.explicit_bounds import covariance_level
 from rfdual.complexity.sphere.population import population_complexity
 from rfdual.complexity.sphere.sample_sizes import necessary_samples, sufficient_samples
-from rfdual.experiments.tail_rates import greatest_product
-from rfdual.sphere.analytic import PRECISE
+from rfdual.claims.corollary_26.tail_law import greatest_product
 from rfdual.sphere.spectrum import Spectrum
 
 SMOOTH = ["sigmoid", "softplus", "arctan", "gelu", "silu"]
@@ -19,7 +19,7 @@ SMOOTH = ["sigmoid", "softplus", "arctan", "gelu", "silu"]
 def test_derivative_peaks_match_differences_in_high_precision(name):
     grid = [*np.linspace(0, 2.5, 101), 30.0]
     with mp.workdps(20):
-        sizes = np.abs([list(mp.diffs(PRECISE[name][0], t, 6)) for t in grid]).max(axis=0)
+        sizes = np.abs([list(mp.diffs(PRECISE[name], t, 6)) for t in grid]).max(axis=0)
     for order in range(1, 7):
         peak = derivative_peak(name, order)
         assert float(sizes[order]) <= peak.upper
