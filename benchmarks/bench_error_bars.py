@@ -66,7 +66,7 @@ def many_queries(rng):
 
 if __name__ == "__main__":
     generator = np.random.default_rng(0)
-    against_cone_programs("rms", 5000, 1000, generator)
+    against_cone_programs("rms", 10_000, 1000, generator)
     against_cone_programs("max", 20, None, generator)
     gaussian_widths(generator)
     many_queries(generator)

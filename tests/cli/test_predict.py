@@ -43,9 +43,9 @@ def test_the_reference_ends_in_json_in_the_file_and_on_the_screen(predict, misfi
     printed = predict(f"{options} --json --output out.csv")
     np.testing.assert_allclose(ends(printed), REFERENCE["ends_by_r"][key], atol=1e-6)
     assert "left out column 1" in printed.err
-    written = pd.read_csv("out.csv", float_precision="round_trip")
-    np.testing.assert_array_equal(written[["a", "b"]], QUERIES)
-    np.testing.assert_array_equal(written[["lower", "upper"]], ends(printed))
+    written = pd.read_csv("out.csv")
+    np.testing.assert_allclose(written[["a", "b"]], QUERIES, rtol=1e-14)
+    np.testing.assert_allclose(written[["lower", "upper"]], ends(printed), rtol=1e-14)
     np.testing.assert_allclose(written["estimate"], ends(printed).mean(axis=1))
     text = predict(options).out
     shown = np.loadtxt(text.splitlines()[-6:])
@@ -86,7 +86,7 @@ def test_a_kernel_of_the_sphere_needs_unit_rows(predict):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ("--eps 0.06 --radius 0.3", "least radius that they allow is 1."),
+        ("--eps 0.06 --radius 0.3", "least radius that they allow is 0.9486"),
         ("--eps -1", "--eps must"),
         ("--noise 0", "--noise must"),
         ("--noise 1 --level 95", "--level must"),

@@ -68,7 +68,7 @@ def plot_bars(path: str, bars: ErrorBars, data: PointFile, queries: PointFile, t
         ax.vlines(x, *ends, color="#6baed6", label="interval")
     ax.plot(x, bars.estimate[order], "-" if many else ".", color="#08519c", label="estimate")
     if one_input and data.labels is not None:
-        ax.plot(data.points[:, 0], data.labels, "x", color="black", ms=4, label="label")
+        ax.plot(data.points[:, 0], data.labels, "x", color="0.45", ms=4, zorder=1.5, label="label")
     else:
         ax.locator_params(axis="x", integer=True)
     across = (data.headings[0] or "input") if one_input else "query, in the order of the estimates"

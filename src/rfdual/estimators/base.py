@@ -26,7 +26,11 @@ class PoorFitWarning(UserWarning):
 
     Examples
     --------
-    >>> warnings.simplefilter("ignore", PoorFitWarning)  # where a small ball is the point
+    >>> from rfdual import KernelBallRegressor
+    >>> with warnings.catch_warnings(record=True, action="always") as caught:
+    ...     model = KernelBallRegressor().fit([[0.0], [1.0]], [150.0, 160.0])
+    >>> caught[0].category.__name__
+    'PoorFitWarning'
     """
 
 

@@ -74,7 +74,7 @@ class KernelBallRegressor(BallRegressor):
     >>> model = KernelBallRegressor("gaussian", radius=2).fit(X, np.sin(X[:, 0]))
     >>> bars = model.error_bars([[1.0], [4.0]], eps=0.01)
     >>> (bars.upper - bars.lower).round(2)
-    array([0.04, 1.3 ])
+    array([0.05, 1.83])
     """
 
     kernel_: Kernel

@@ -1,9 +1,11 @@
 """From the bytes of a text table to its records: lines, delimiter, quotes."""
 
 import csv
+import math
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from string import digits
 from typing import NamedTuple
 
 from charset_normalizer import from_path
@@ -26,7 +28,9 @@ class Record(NamedTuple):
 
 def read_lines(path: Path) -> list[Line]:
     """The lines that are not blank, whatever their encoding and their ends."""
-    text = str(from_path(path, cp_isolation=_ENCODINGS, threshold=1.0).best() or "")
+    readings = map(str, from_path(path, cp_isolation=_ENCODINGS, threshold=math.inf))
+    # The library ranks readings by their likeness to prose, and a table is mostly digits.
+    text = max(readings, key=lambda s: sum(map(s.count, digits)) / (len(s) + 1), default="")
     lines = re.split(r"\r\n?|\n", _INVISIBLE.sub("", text))
     return [(row, line) for row, line in enumerate(lines, 1) if line.strip()]
 

@@ -22,7 +22,8 @@ class EveryPointEnds:
     """
 
     def __init__(self, data: Observations, radius: float, eps: float) -> None:
-        self.data, self.radius = data, radius
+        # At the least radius the dual weights are infinite; a little room keeps the ends apart.
+        self.data, self.radius = data, radius * (1 + 1e-12)
         n = len(data.points)
         least, largest = np.full(n, math.inf), np.full(n, -math.inf)
         np.minimum.at(least, data.owner, data.labels)
@@ -82,7 +83,7 @@ class _Path:
 
     def follow(self, base: Array, slope: Array, query: tuple[float, float] | None = None) -> float:
         """Move to t = 1, or with (k(x, x), R) until Σ c_i k_i + t k_x has norm R, and return t."""
-        t = 0.0
+        t, point, sign = 0.0, 0, 0.0
         for _ in range(_STEPS_PER_POINT * len(base)):
             active = self.active
             held = np.column_stack([base[active] - self.signs * self.leeway[active], slope[active]])
@@ -98,6 +99,9 @@ class _Path:
                 times = np.where(drift, (np.sign(drift) * self.leeway - residual) / drift, np.inf)
                 shrinks = self.signs * solved[:, 1] < 0
                 times[active] = np.where(shrinks, -solved[:, 0] / solved[:, 1], np.inf)
+            # Only rounding can undo the last change, and the path would then go in circles.
+            if sign and (point in active or np.sign(drift[point]) == sign):
+                times[point] = np.inf
             point = int(times.argmin())
             t = min(max(t, times[point]), end)
             self.weights = np.zeros(len(base))
@@ -105,9 +109,12 @@ class _Path:
             if t == end:
                 return t
             if point in active:
-                self._drop(int(np.flatnonzero(active == point)[0]))
+                place = int(np.flatnonzero(active == point)[0])
+                sign = self.signs[place]
+                self._drop(place)
             else:
-                self._add(point, np.sign(drift[point]))
+                sign = np.sign(drift[point])
+                self._add(point, sign)
         warnings.warn("a path was cut short: the ends are valid, but may be too wide", stacklevel=2)
         return t or end
 

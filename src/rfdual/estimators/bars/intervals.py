@@ -169,9 +169,9 @@ def error_bars(
     >>> from sklearn.gaussian_process.kernels import RBF
     >>> bars = error_bars(RBF(), [[0.0], [1.0]], [0.2, 0.6], [[0.5]], radius=1, eps=0.05)
     >>> print(bars.lower.round(2), bars.upper.round(2))
-    [0.24] [0.63]
+    [0.24] [0.62]
     >>> print(bars.witness(0, "upper")([[0.5]]).round(2))
-    [0.63]
+    [0.62]
     """
     require_kernel(kernel)
     points = in_domain(kernel, points, "points")

@@ -67,7 +67,11 @@ class Observations:
 
 
 def solve_ridges(
-    ratio: Callable[[Array, Rows], Array], low: float, high: float, count: int
+    ratio: Callable[[Array, Rows], Array],
+    low: Array | float,
+    high: Array | float,
+    count: int,
+    tolerance: float = 1e-10,
 ) -> Array:
     """For each of ``count`` rows, the ridge at which ``ratio(ridges, rows)`` rises through 1.
 
@@ -78,8 +82,7 @@ def solve_ridges(
     def excess(logarithms: Array, rows: Rows) -> Array:
         return np.log(ratio(np.exp(logarithms), rows).clip(1e-100, 1e100))
 
-    ends = np.full(count, math.log(low)), np.full(count, math.log(high))
-    found = find_root(
-        excess, ends, args=(np.arange(count),), tolerances={"xatol": 1e-10, "fatol": 1e-10}
-    )
+    ends = np.full(count, np.log(low)), np.full(count, np.log(high))
+    tolerances = {"xatol": tolerance, "fatol": tolerance}
+    found = find_root(excess, ends, args=(np.arange(count),), tolerances=tolerances)
     return np.where(found.success, np.exp(found.x), np.where(found.f_bracket[0] > 0, low, high))
