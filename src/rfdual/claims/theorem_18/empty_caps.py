@@ -23,7 +23,7 @@ def errors_by_gap(*, spectrum: Arrays, sample: Arrays, exponents: list[float]) -
         # Each facet of the hull cuts off an empty cap, and a cap's measure is half its height.
         facets = ConvexHull(np.vstack([weights, -weights])).equations
         *pole, offset = facets[facets[:, -1].argmax()]
-        span = FeatureSpan(kernel, weights, pole=pole)
+        span = FeatureSpan(kernel, weights, pole=pole, tolerance=1e-2)
         for p in exponents:
             error, stated = span.worst_error(p), 1 / conjugate(p)
             rows.append(

@@ -58,8 +58,10 @@ def true_exponent(ax: Axes, table: pd.DataFrame) -> None:
         for quantity, role in (("stated", "bound"), ("exponent", "other")):
             slope = select(table, "cap_slopes", quantity, p=p)["mean"].max()
             _slope(ax, lower, "inverse", -slope, role, series)
-    key = (("bound", "theorem's slope"), ("other", "derived slope"))
-    finish(ax, "ReLU at d = 3 is faster", r"1 / gap, about $m/\log m$", ERROR, "xy", key)
+    key = (("bound", "theorem"), ("other", "derived"))
+    finish(
+        ax, "ReLU at d = 3 is faster", r"1 / gap, about $m/\log m$", ERROR, "xy", key, direct=True
+    )
 
 
 def sphere(ax: Axes, table: pd.DataFrame) -> None:

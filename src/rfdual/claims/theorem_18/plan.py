@@ -51,8 +51,8 @@ class Theorem18Settings(Settings):
     dims: Grid[Dim] = Field(description="Ambient dimensions on the sphere")
     widths: Grid[Width] = Field(description="Numbers m of features on the sphere")
     constrained_up_to: Size = Field(
-        description="Largest m at which bounded coefficients are bracketed too, at five times the "
-        "cost; the smallest m always is. For ReLU the bound says nothing below about 300"
+        description="Bounded coefficients are bracketed too at the largest m up to this, or else "
+        "at the smallest. For ReLU the bound says nothing below about 300"
     )
     cap_widths: Grid[Annotated[Size, Field(ge=50)]] = Field(
         [80, 400], description="Numbers m of ReLU features that measure the true exponent at d = 3"
@@ -93,7 +93,7 @@ def _atom_job(s: Theorem18Settings) -> Job:
 
 
 def _sphere_job(s: Theorem18Settings, kernel: str, dim: int, m: int) -> Job:
-    constrained = m <= max(s.constrained_up_to, min(s.widths))
+    constrained = m == max((w for w in s.widths if w <= s.constrained_up_to), default=min(s.widths))
     exponents = sorted({2.0, *s.exponents})
     return Job(
         "approximation",
@@ -126,7 +126,7 @@ def _grid_job(s: Theorem18Settings, activation: str, q: float) -> Job:
         {"activation": activation, "p": s.grid_exponent, "q": q, "widths": s.grid_widths},
         {"sample": points_job(s.grid_dim, 2 * size, s.repetitions)},
         random=True,
-        seconds=s.repetitions * len(s.grid_widths) * (2e-6 * size**2 + 2e-9 * size**3),
+        seconds=s.repetitions * len(s.grid_widths) * (5e-6 * size**2 + 2e-9 * size**3),
         megabytes=matrices(40, size, size) + matrices(2 * s.repetitions, size, s.grid_dim),
     )
 

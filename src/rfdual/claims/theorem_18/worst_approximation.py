@@ -18,16 +18,16 @@ from rfdual.complexity.worst_case import l2_complexity, uniform_complexity
 from rfdual.norms import conjugate
 from rfdual.sphere.kernels import SphereKernel
 
-_TOLERANCE = 1e-2  # of each L2 complexity
+_MISFIT_TOLERANCE = 1e-2  # of each L2 complexity in the search over misfits
 _SEARCH_WIDTH = 0.1
-_SEARCH_STEPS = 16
+_SEARCH_STEPS = 10
 
 
 class FeatureSpan:
     """The neurons at the (m, dim) unit ``weights``; what one p computes, the next reuses.
 
     A hard target is sought about ``pole``, or else about the worst point of a search that ``rng``
-    seeds. Upper ends depend on neither.
+    seeds. Upper ends depend on neither. ``tolerance`` is the relative width aimed at for p = 2.
     """
 
     def __init__(
@@ -35,11 +35,13 @@ class FeatureSpan:
         kernel: SphereKernel,
         weights: ArrayLike,
         rng: np.random.Generator | int = 0,
+        *,
         pole: ArrayLike | None = None,
+        tolerance: float = 2e-4,
     ) -> None:
         self.kernel = kernel
         self.weights = unit_points(weights, "weights", kernel.spectrum.dim)
-        self._rng, self._pole = rng, pole
+        self._rng, self._pole, self._tolerance = rng, pole, tolerance
         self._l2: dict[float, Bracket] = {}
 
     def worst_error(self, p: float, radius: float = math.inf) -> Bracket:
@@ -72,7 +74,8 @@ class FeatureSpan:
 
     def _l2_at(self, eps: float) -> Bracket:
         if eps not in self._l2:
-            self._l2[eps] = l2_complexity(self.kernel, self.weights, eps, tolerance=_TOLERANCE)
+            tolerance = _MISFIT_TOLERANCE if eps else self._tolerance
+            self._l2[eps] = l2_complexity(self.kernel, self.weights, eps, tolerance=tolerance)
         return self._l2[eps]
 
     def _ceiling(self, p: float, eps: float) -> float:

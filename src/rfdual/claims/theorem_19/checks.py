@@ -151,10 +151,10 @@ def _gain_checks(gains: pd.DataFrame) -> list[Check]:
         at_most(
             "beats_best_ridge",
             "On the narrow cap, at the least $p$ and $d$ and the most features, the 95% interval "
-            "of the fit's squared error over the best ridge's lies below 1. The theorem does not "
+            "of the fit's squared error over the best ridge's lies below 0.8. The theorem does not "
             "promise it, so a miss is undecided.",
             Ends(0.0, np.exp(logs["ci_high"])),
-            1.0,
+            0.8,  # ridge itself, at a penalty off the grid, can score just under 1
         ),
         at_most(
             "ridge_is_a_fair_rival",
