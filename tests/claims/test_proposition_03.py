@@ -1,11 +1,4 @@
-import pytest
-from claim_kit import (
-    assert_corruption_shows,
-    assert_sound,
-    checks_of,
-    preset_settings,
-    quick_results,
-)
+from claim_kit import assert_sound, checks_of, preset_settings, quick_results
 
 from rfdual.claims.proposition_03.plan import jobs
 from rfdual.pipeline.evaluate import evaluate
@@ -13,22 +6,6 @@ from rfdual.pipeline.evaluate import evaluate
 
 def test_the_verdict():
     assert_sound("proposition_03", "holds")
-
-
-@pytest.mark.parametrize(
-    ("check", "group", "columns", "factor"),
-    [
-        ("interpolant_attains", "hilbert", ["worst_target"], 0.99),
-        ("within_whole_sphere_bound", "hilbert", ["sphere_upper"], 0.5),
-        ("lower_bound", "polytopes", ["value"], 1.1),
-        ("upper_bound", "polytopes", ["value"], 0.9),
-        ("factor_two_is_sharp", "polytopes", ["lower", "upper"], 1.01),
-        ("inexact_fit", "inexact", ["ridge"], 3.0),
-        ("inexact_fit_is_sharp", "inexact", ["lower", "upper"], 1.01),
-    ],
-)
-def test_each_check_can_turn(check, group, columns, factor):
-    assert_corruption_shows("proposition_03", check, group, columns, factor)
 
 
 def test_an_error_below_rounding_is_undecided():

@@ -15,7 +15,7 @@ _FIELDS = ("phi", "rho", "pi", "nu")
 
 
 class Member(NamedTuple):
-    """One model of a sample: its family, and its repetition or its number of cells."""
+    """One model of a sample: its family, and its repetition, size or number of cells."""
 
     family: str
     number: int
@@ -48,15 +48,29 @@ def sample_models(
     so that neither a transposition nor a misplaced weight can go unnoticed.
     """
     shape = (n + unobserved, n + unobserved + 1)
+    models = (_draw(shape, activation, dim, rng) for _ in range(repetitions))
+    return _pack(Member("random", i, model.observe(np.arange(n))) for i, model in enumerate(models))
 
-    def draw() -> FiniteModel:
-        rho, pi = (rng.dirichlet(np.full(size, 3.0)) for size in shape)
-        if activation is None or dim is None:
-            return FiniteModel(rng.uniform(-1, 1, shape), rho, pi)
-        inputs, weights = (sample_sphere(size, dim, rng) for size in shape)
-        return FiniteModel.from_activation(activation, inputs, weights, rho, pi)
 
-    return _pack(Member("random", i, draw().observe(np.arange(n))) for i in range(repetitions))
+def sample_network(
+    *, rng: np.random.Generator, dim: int, inputs: int, atoms: int, sizes: list[int]
+) -> Arrays:
+    """One model of ReLU neurons, observed at its first n inputs for each size n."""
+    model = _draw((inputs, atoms), "relu", dim, rng)
+    return _pack(Member("network", n, model.observe(np.arange(n))) for n in sizes)
+
+
+def _draw(
+    shape: tuple[int, int],
+    activation: Activation | str | None,
+    dim: int | None,
+    rng: np.random.Generator,
+) -> FiniteModel:
+    rho, pi = (rng.dirichlet(np.full(size, 3.0)) for size in shape)
+    if activation is None or dim is None:
+        return FiniteModel(rng.uniform(-1, 1, shape), rho, pi)
+    inputs, weights = (sample_sphere(size, dim, rng) for size in shape)
+    return FiniteModel.from_activation(activation, inputs, weights, rho, pi)
 
 
 def circle_design() -> Array:

@@ -31,6 +31,18 @@ def approximation_side(*, sample: Arrays, cases: Cases) -> pd.DataFrame:
     return _tabulate(approximation_error, sample, cases)
 
 
+def unconjugated_error(*, sample: Arrays, cases: Cases) -> pd.DataFrame:
+    """A control: the approximation side with its error in L^p(pi), where L^p'(pi) belongs."""
+    return _tabulate(lambda m, p, *rest: approximation_error(m, conjugate(p), *rest), sample, cases)
+
+
+def unconjugated_penalty(*, sample: Arrays, cases: Cases) -> pd.DataFrame:
+    """A control: the approximation side with its penalty in L^r(nu), where L^r'(nu) belongs."""
+    return _tabulate(
+        lambda m, p, q, r, eps: approximation_error(m, p, q, conjugate(r), eps), sample, cases
+    )
+
+
 def empirical_forms(*, sample: Arrays, cases: Cases) -> pd.DataFrame:
     """The approximation side as Theorem 14 has it, and as the display after it does."""
     forms = {"theorem": approximation_error, "displayed": _displayed, "rescaled": _rescaled}
@@ -67,11 +79,19 @@ def _tabulate(side: Callable[..., Certified[Any]], sample: Arrays, cases: Cases)
                     "upper": found.upper,
                     "closed": found.closed,
                     "exhaustive": found.method in EXHAUSTIVE,
-                    "rechecked": recheck(model, found.witness, p, q, r, eps) if own else math.nan,
+                    "rechecked": _proved(model, found, p, q, r, eps) if own else math.nan,
                     "trivial": _trivial(model, p, q),
                 }
             )
     return pd.DataFrame(rows)
+
+
+def _proved(model: FiniteModel, found: Certified[Any], *setting: Any) -> float:
+    """A refused witness proves nothing, and that is for a check to report."""
+    try:
+        return recheck(model, found.witness, *setting)
+    except ValueError:
+        return -math.inf
 
 
 def _observed(model: FiniteModel, observations: str) -> FiniteModel:

@@ -1,11 +1,12 @@
-"""The settings and jobs that Theorems 12 and 14 share."""
+"""The settings, jobs and table columns that Theorems 12 and 14 share."""
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
+from rfdual.protocol.claim import Correction
 from rfdual.protocol.job import Job, matrices
 from rfdual.protocol.settings import ActivationName, Dim, Grid, Integer, Settings
 
@@ -13,20 +14,60 @@ Case = tuple[Any, float, float, float, str]
 """p, q, r, eps and the observations: "empirical", "rho" or "atoms"."""
 
 ModelSize = Annotated[Integer, Field(ge=1, le=500)]
+NetworkSize = Annotated[Integer, Field(ge=2, le=2000)]
+
+COLUMNS = {
+    "network": "One large model of ReLU neurons at uniform points of the sphere",
+    "models": "Small random models with uneven weights, on which every part can be solved",
+    "activation": "The activation of the features, or a random matrix in their place",
+    "dim": "Ambient dimension $d$",
+    "inputs": "Number of inputs of the model",
+    "atoms": "Number of weight vectors of the model",
+    "n": "Number of observed inputs",
+    "unobserved": "Number of further inputs",
+    "observations": r"The measure $\nu$: empirical, $\rho$, or on atoms of the transposed model",
+    "part": "The part of the theorem",
+    "space": r"The space whose unit ball is estimated: $\mathcal{F}_p$ or Barron",
+    "q": "Exponent of the norm of the error",
+    "r": "Exponent of the norm of the observations",
+    "eps": r"Bound $\epsilon$ on that norm",
+    "estimation": "Norm of the worst feasible function found: a lower end of the left side",
+    "approximation": "Proved upper end of the right side, from explicit fits",
+    "discrepancy": "Widest relative distance between the ends of the two sides' brackets",
+    "trivial": "The bound that makes no use of the observations",
+    "control": "The right side with an exponent left unconjugated, which must differ",
+}
+LOST_RANGE = Correction(
+    where="The range of $p$",
+    printed="In parts 1 and 3 our copy breaks off after the lower end of the range.",
+    corrected=r"We read $1 < p \le \infty$.",
+    evidence=r"That is where $L^p(\pi)$ is the dual of $L^{p'}(\pi)$, which Remark 13 asks for.",
+    kind="transcription",
+)
 
 
 class ModelSettings(Settings):
     activations: Grid[ActivationName] = Field(
-        description="Activations of the neuron models; random matrices always run beside them"
+        description="Activations of the small models; random matrices always run beside them"
     )
-    dims: Grid[Dim] = Field(description="Ambient dimensions of the neuron models")
-    sizes: Grid[ModelSize] = Field(description="Numbers n of observed inputs")
+    dims: Grid[Dim] = Field(description="Ambient dimensions of the small neuron models")
+    sizes: Grid[ModelSize] = Field(description="Numbers n of their observed inputs")
     unobserved: Grid[ModelSize] = Field(
         description="Numbers of further inputs; keep one of 4 or less, so that brackets close"
     )
     repetitions: Annotated[Integer, Field(ge=1, le=10**4)] = Field(
-        description="Models drawn of each kind and size"
+        description="Small models drawn of each kind and size"
     )
+    network_dim: Dim = Field(10, description="Ambient dimension of the large ReLU model")
+    network_inputs: NetworkSize = Field(200, description="Its number of inputs")
+    network_atoms: NetworkSize = Field(300, description="Its number of neurons")
+    network_sizes: Grid[ModelSize] = Field([60], description="Numbers n of its observed inputs")
+
+    @model_validator(mode="after")
+    def _something_is_unobserved(self) -> Self:
+        if max(self.network_sizes) >= min(self.network_inputs, self.network_atoms):
+            raise ValueError("network_sizes must stay below network_inputs and network_atoms")
+        return self
 
 
 def random_model_jobs(settings: ModelSettings, cases: Sequence[Case]) -> dict[str, list[Job]]:
@@ -45,6 +86,38 @@ def random_model_jobs(settings: ModelSettings, cases: Sequence[Case]) -> dict[st
                 for name, job in side_jobs(sample, {"random": cases}, seconds, memory).items():
                     groups[name].append(job)
     return groups
+
+
+def network_jobs(
+    settings: ModelSettings, cases: Sequence[Case], controls: Sequence[Case], control: str
+) -> dict[str, list[Job]]:
+    """On the large model: both sides of each case, the ``control`` function, the kernel's route."""
+    inputs, atoms, sizes = settings.network_inputs, settings.network_atoms, settings.network_sizes
+    shape = {"dim": settings.network_dim, "inputs": inputs, "atoms": atoms, "sizes": sizes}
+    memory = matrices(24 + 2 * len(sizes), inputs, atoms)
+    sample = Job("sample", "duality_models:sample_network", shape, random=True, megabytes=memory)
+
+    def sides(case: Case, **function: str) -> dict[str, Job]:
+        each = 1e-7 * inputs * atoms * (case[0] != 2)
+        seconds = sum(0.1 + each * (n + 20) for n in sizes)
+        return side_jobs(sample, {"network": [case]}, seconds, memory, **function)
+
+    both = [sides(case) for case in cases]
+    epsilons = sorted({case[3] for case in cases})
+    kernel = Job(
+        "complexity",
+        "duality_kernels:kernel_values",
+        {"epsilons": epsilons},
+        {"sample": sample},
+        seconds=len(sizes) * len(epsilons) * (0.05 + 1e-8 * inputs**3),
+        megabytes=memory + matrices(10, inputs, inputs),
+    )
+    return {
+        "network_estimation": [pair["estimation"] for pair in both],
+        "network_approximation": [pair["approximation"] for pair in both],
+        "network_control": [sides(c, approximation=control)["approximation"] for c in controls],
+        "network_kernel": [kernel],
+    }
 
 
 def side_jobs(

@@ -3,8 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from rfdual.claims.common.comparisons import Ends, at_least, at_most, equal, overlap
-from rfdual.protocol.check import Check
+from rfdual.claims.common.comparisons import Ends, at_least, at_most, control, equal, overlap
+from rfdual.claims.common.sharpness import by_ratio
+from rfdual.claims.common.tables import Results, summarise
+from rfdual.protocol.check import Check, Sharpness
 
 SIDES = ("estimation", "approximation")
 MEASURED = ["lower", "upper", "closed", "exhaustive", "rechecked"]
@@ -12,6 +14,7 @@ QUANTITIES = ["estimation", "approximation", "discrepancy", "trivial"]
 # Each closed bracket may be 1e-6 wide, and the absolute term lets a value of 0 equal itself.
 RTOL, ATOL = 3e-6, 1e-9
 WIDEST_RATIO = 1.5
+SETTING = ["number", "space", "q", "r", "eps"]
 
 
 def paired(estimation: pd.DataFrame, approximation: pd.DataFrame) -> pd.DataFrame:
@@ -26,7 +29,7 @@ def paired(estimation: pd.DataFrame, approximation: pd.DataFrame) -> pd.DataFram
     top = np.maximum(rows["upper_estimation"], rows["upper_approximation"])
     bottom = np.minimum(rows["lower_estimation"], rows["lower_approximation"])
     if "activation" in rows:
-        rows["features"] = rows["activation"].fillna("matrix")
+        rows["activation"] = rows["activation"].fillna("random matrix")
     return rows.assign(
         estimation=rows["lower_estimation"],
         approximation=rows["upper_approximation"],
@@ -76,3 +79,51 @@ def witnesses_hold(rows: pd.DataFrame) -> Check:
     description = "Each witness, put into the definitions without a solver, gives its lower end."
     proved, stated = (rows[[f"{end}_{side}" for side in SIDES]] for end in ("rechecked", "lower"))
     return at_least("witnesses", description, proved, stated, atol=1e-12)
+
+
+def network(results: Results) -> pd.DataFrame:
+    """The large model's settings, with the control and the kernel's route where they ran."""
+    rows = paired(results["network_estimation"], results["network_approximation"])
+    for name in ("control", "kernel"):
+        found = results[f"network_{name}"].set_index(SETTING)[["lower", "upper"]]
+        rows = rows.join(found.add_suffix(f"_{name}"), SETTING)
+    return rows.assign(n=rows["number"], control=rows["upper_control"])
+
+
+def network_table(rows: pd.DataFrame, *varied: str) -> pd.DataFrame:
+    return summarise(rows, ["dim", "inputs", "atoms", "n", *varied], [*QUANTITIES, "control"])
+
+
+def network_checks(rows: pd.DataFrame, mistake: str) -> list[Check]:
+    """The identity, a route that shares no code with it, and the control that makes a mistake."""
+    hilbert, wrong = (rows.dropna(subset=f"upper_{name}") for name in ("kernel", "control"))
+    return [
+        sides_equal(
+            "network", "On the large model of ReLU neurons, the two sides are equal.", rows
+        ),
+        equal(
+            "network_kernel",
+            "For $p = r = 2$, both equal the value that is computed from the kernel alone.",
+            Ends(hilbert["estimation"], hilbert["approximation"]),
+            ends(hilbert, "kernel"),
+            rtol=1e-4,  # ten times the width asked of the kernel's bracket
+            atol=ATOL,
+        ),
+        control(
+            equal(
+                "wrong_conjugate",
+                f"With {mistake}, the two sides are equal.",
+                ends(wrong, "control"),
+                ends(wrong, "estimation"),
+                rtol=RTOL,
+                atol=ATOL,
+            )
+        ),
+    ]
+
+
+def sharpness_on_network(results: Results) -> Sharpness:
+    """An identity is only as sharp as its worst case."""
+    rows = network(results)
+    worst = rows.nlargest(1, "discrepancy")
+    return by_ratio(worst["estimation"], worst["approximation"], "both sides on the large model")

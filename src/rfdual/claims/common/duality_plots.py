@@ -5,18 +5,21 @@ from typing import Any
 import pandas as pd
 from matplotlib.axes import Axes
 
-from rfdual.claims.common.plots import GREY, curve, series_style
+from rfdual.claims.common.duality_pairs import RTOL
+from rfdual.claims.common.plots import GREY, curve, finish, series_style
 
 FLOOR = 1e-16
 
 
 def exponent(value: float | str) -> str:
-    """An exponent as it stands in a formula."""
-    return f"{float(value):g}".replace("inf", r"\infty")
+    """An exponent as it stands in a label."""
+    return f"{float(value):g}".replace("inf", "∞")
 
 
-def space_name(space: str) -> str:
-    return space if space == "Barron" else rf"$\mathcal{{F}}_{{{exponent(space[2:])}}}$"
+def exponents(space: str, **others: float) -> str:
+    """Such as "p = 2, q = ∞"."""
+    ball = space if space == "Barron" else f"p = {exponent(space[2:])}"
+    return ", ".join([ball, *(f"{name} = {exponent(value)}" for name, value in others.items())])
 
 
 def of(rows: pd.DataFrame, quantity: str) -> pd.DataFrame:
@@ -24,22 +27,34 @@ def of(rows: pd.DataFrame, quantity: str) -> pd.DataFrame:
 
 
 def both_sides(ax: Axes, rows: pd.DataFrame, x: str, series: int, label: str, **line: Any) -> None:
-    """The estimation side as a line, and the approximation side as open markers."""
+    """The estimation side as a line, and the approximation side as rings."""
     curve(ax, of(rows, "estimation"), x, "other", series, label, **({"linestyle": "-"} | line))
-    markers = of(rows, "approximation")
-    ax.plot(markers[x], markers["mean"], ls="", mfc="none", ms=6, **series_style(series))
+    rings = of(rows, "approximation")
+    ax.plot(rings[x], rings["mean"], "o", mfc="none", ms=6, color=series_style(series)["color"])
 
 
-def name_markers(ax: Axes, text: str = "approximation side") -> None:
-    """A legend line for the open markers."""
+def name_rings(ax: Axes, text: str = "approximation side") -> None:
     ax.plot([], [], "o", color=GREY, mfc="none", ms=6, label=text)
 
 
-def discrepancies(ax: Axes, rows: pd.DataFrame, tolerance: float = 3e-6) -> None:
+def network_curves(ax: Axes, rows: pd.DataFrame, x: str, shown: list[str], control: str) -> str:
+    """Both sides and the control against ``x``, for each setting. Returns the panel's title."""
+    for series, ((space, *values), case) in enumerate(rows.groupby(["space", *shown])):
+        both_sides(ax, case, x, series, exponents(space, **dict(zip(shown, values, strict=True))))
+        wrong = of(case, "control")
+        ax.plot(wrong[x], wrong["mean"], "x", ms=5, color=series_style(series)["color"])
+    name_rings(ax)
+    ax.plot([], [], "x", color=GREY, ms=5, label=control)
+    inputs, atoms, dim = rows.iloc[0][["inputs", "atoms", "dim"]]
+    return f"{inputs:g} inputs and {atoms:g} ReLU neurons, d = {dim:g}"
+
+
+def discrepancies(ax: Axes, table: pd.DataFrame) -> None:
     """The widest distance between any two ends, for each setting, against its value."""
-    for series, (features, group) in enumerate(rows.groupby("features")):
-        size, width = of(group, "estimation")["mean"], of(group, "discrepancy")["max"]
-        ax.plot(size, width.clip(lower=FLOOR), ls="", label=features, **series_style(series))
-    ax.axhline(tolerance, color=GREY, ls="--", label="tolerance of the checks")
-    ax.set_yscale("log")
-    ax.set_ylim(FLOOR / 3, 3)
+    models, network = (table[table["experiment"] == name] for name in ("models", "network"))
+    groups = {f"part {part:g}": rows for part, rows in models.groupby("part")} | {"large": network}
+    for series, (label, rows) in enumerate(groups.items()):
+        size, width = of(rows, "estimation")["mean"], of(rows, "discrepancy")["max"]
+        ax.plot(size, width.clip(lower=FLOOR), ls="", ms=2.5, label=label, **series_style(series))
+    ax.axhline(RTOL, color=GREY, ls="--", label="tolerance")
+    finish(ax, "Distance between the sides", "I-complexity", "relative distance", "y", ncols=3)

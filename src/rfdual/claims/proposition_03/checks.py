@@ -3,8 +3,9 @@
 import pandas as pd
 
 from rfdual.claims.common.comparisons import Ends, at_least, at_most, equal
+from rfdual.claims.common.sharpness import by_ratio
 from rfdual.claims.common.tables import Results, summarise, tidy
-from rfdual.protocol.check import Check
+from rfdual.protocol.check import Check, Sharpness
 
 SOLVER = 1e-5  # relative: what convex programs and ill-conditioned Gram matrices leave
 ERRORS = ["worst_target", "random_target", "lower", "upper", "sphere_upper", "trivial"]
@@ -25,11 +26,16 @@ def tabulate(results: Results) -> pd.DataFrame:
     simplex, drawn = _ratios(results)
     inexact = ["misfit", "ridge", "worst_pair", "lower", "upper", "trivial"]
     return tidy(
-        hilbert=summarise(hilbert, ["activation", "dim", "n"], ERRORS),
+        hilbert=summarise(hilbert, ["kernel", "dim", "n"], ERRORS),
         simplex=summarise(simplex, ["corners"], ["lower", "upper", "exact"]),
         polytopes=summarise(drawn, ["polytope"], ["lower", "upper"]),
-        inexact=summarise(results["inexact"], ["activation", "dim", "n", "penalty"], inexact),
+        inexact=summarise(results["inexact"], ["kernel", "dim", "n", "penalty"], inexact),
     )
+
+
+def sharpness(results: Results) -> Sharpness:
+    rows = results["hilbert"]
+    return by_ratio(rows["lower"], rows["worst_target"], "the lower bound, on RKHS balls")
 
 
 def check(results: Results) -> list[Check]:
@@ -74,6 +80,15 @@ def check(results: Results) -> list[Check]:
             r"Eq. 9: ridge regression with misfit $\epsilon$ errs by at most $2I(\epsilon/2)$.",
             inexact["ridge"],
             bound,
+        ),
+        equal(
+            "ridge_error",
+            r"That error, on the target $k(x, \cdot)$, is the least value of a ridge objective"
+            " which is solved apart.",
+            inexact["ridge"],
+            inexact["ridge_optimum"],
+            rtol=SOLVER,
+            atol=1e-9,
         ),
         equal(
             "inexact_fit_is_sharp",

@@ -1,92 +1,74 @@
-"""Noiseless estimation against the I-complexity: Proposition 3 and eq. 9."""
+"""Estimators on an RKHS ball against the I-complexity: Proposition 3 and eq. 9.
+
+Their errors are found in coordinates of the ball, without the formula for the I-complexity.
+"""
 
 import math
-from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
 
-from rfdual.claims.proposition_03.worst_targets import (
-    linear_errors,
-    orthonormal_values,
-    worst_pair_gap,
-)
-from rfdual.complexity.at_queries import pointwise_complexity
 from rfdual.complexity.pointwise.gram import entry_error
-from rfdual.complexity.sphere.uniform import uniform_complexity
+from rfdual.complexity.worst_case import pointwise_complexity, uniform_complexity
 from rfdual.estimators.kernel_fit import KernelFit
+from rfdual.experiments.rkhs_coordinates import label_weights, orthonormal_values
 from rfdual.experiments.types import Arrays
 from rfdual.norms import Array
-from rfdual.sphere.activations import Activation
 from rfdual.sphere.kernels import SphereKernel
 from rfdual.sphere.sampling import sample_sphere
+from rfdual.sphere.sources import Source
 from rfdual.sphere.spectrum import Spectrum
 
 
-def probe_complexities(
+def interpolation_errors(
     *,
-    activation: Activation,
+    kernel: Source,
     sizes: list[int],
     probes: int,
     spectrum: Arrays,
     sample: Arrays,
     rng: np.random.Generator,
-) -> Arrays:
-    """For the first n points of each design: probes, the worst point first, and I over them."""
-    kernel = SphereKernel(Spectrum.from_arrays(activation, spectrum))
-    repetitions, _, dim = sample["points"].shape
-    queries = np.empty((repetitions, len(sizes), probes, dim))
-    ends = np.empty((repetitions, len(sizes), 3))
-    for repetition, size in np.ndindex(repetitions, len(sizes)):
-        points = sample["points"][repetition, : sizes[size]]
-        whole = uniform_complexity(kernel, points, rng=rng)
-        chosen = np.vstack([whole.worst_point, sample_sphere(probes - 1, dim, rng)])
-        lower, upper = pointwise_complexity(kernel, points, chosen)
-        queries[repetition, size] = chosen
-        ends[repetition, size] = lower.max(), upper.max(), whole.bracket.upper
-    return {"sizes": np.array(sizes), "queries": queries, "ends": ends}
-
-
-def _predictor(fit: KernelFit, cross: Array) -> Callable[[Array], Array]:
-    return lambda labels: cross @ fit.interpolant(labels)
-
-
-def interpolation_errors(
-    *,
-    activation: Activation,
-    spectrum: Arrays,
-    sample: Arrays,
-    complexity: Arrays,
-    rng: np.random.Generator,
 ) -> pd.DataFrame:
-    """The minimum-norm interpolant's largest error on the probes, for two targets of norm 1.
-
-    The targets come from a rounded Gram matrix, which leaves a squared error in doubt by ``slack``.
-    """
-    kernel = SphereKernel(Spectrum.from_arrays(activation, spectrum))
-    rows = []
-    for repetition, size in np.ndindex(complexity["ends"].shape[:2]):
-        n, queries = complexity["sizes"][size], complexity["queries"][repetition, size]
-        points = sample["points"][repetition, :n]
-        predict = _predictor(KernelFit(kernel(points)), kernel(queries, points))
-        seen, unseen = np.split(orthonormal_values(kernel, np.vstack([points, queries])), [n])
-        errors = linear_errors(predict, seen, unseen)
-        targets = {
-            "worst_target": errors[np.linalg.norm(errors, axis=1).argmax()],
-            "random_target": rng.normal(size=errors.shape[1]),
-        }
-        row = {"repetition": repetition, "n": n, "trivial": math.sqrt(kernel.spectrum.trace)}
-        row["slack"] = (n + 1) * entry_error(kernel, points) * kernel.spectrum.trace
-        for name, u in targets.items():
-            row[name] = np.abs(predict(seen @ u) - unseen @ u).max() / np.linalg.norm(u)
-        ends = complexity["ends"][repetition, size]
-        rows.append(row | dict(zip(("lower", "upper", "sphere_upper"), ends, strict=True)))
+    """I over some probes, the worst point found among them, and the interpolant's errors there."""
+    k, rows = SphereKernel(Spectrum.from_arrays(kernel, spectrum)), []
+    for repetition, design in enumerate(sample["points"]):
+        for n in sizes:
+            points = design[:n]
+            whole = uniform_complexity(k, points, rng=rng)
+            queries = np.vstack([whole.worst_point, sample_sphere(probes - 1, k.spectrum.dim, rng)])
+            lower, upper = pointwise_complexity(k, points, queries)
+            row = {
+                "lower": lower.max(),
+                "upper": upper.max(),
+                "sphere_upper": whole.bracket.upper,
+                "trivial": math.sqrt(k.spectrum.trace),
+                # The targets come from a rounded Gram matrix, which leaves squared errors in doubt.
+                "slack": (n + 1) * entry_error(k, points) * k.spectrum.trace,
+            }
+            errors = _interpolant_errors(k(np.vstack([points, queries])), n, rng)
+            rows.append({"repetition": repetition, "n": n} | row | errors)
     return pd.DataFrame(rows)
+
+
+def _interpolant_errors(gram: Array, n: int, rng: np.random.Generator) -> dict[str, float]:
+    """The largest error off the first n inputs, for the worst target of norm 1 and a random one."""
+    fit, cross = KernelFit(gram[:n, :n]), gram[n:, :n]
+    seen, unseen = np.split(orthonormal_values(gram), [n])
+    # The worst error at a query is the length of its row, and the row is the worst target.
+    errors = label_weights(fit, cross) @ seen - unseen
+    targets = {
+        "worst_target": errors[np.linalg.norm(errors, axis=1).argmax()],
+        "random_target": rng.normal(size=errors.shape[1]),
+    }
+    return {
+        name: np.abs(cross @ fit.interpolant(seen @ u) - unseen @ u).max() / np.linalg.norm(u)
+        for name, u in targets.items()
+    }
 
 
 def inexact_fits(
     *,
-    activation: Activation,
+    kernel: Source,
     n: int,
     penalties: list[float],
     spectrum: Arrays,
@@ -97,19 +79,20 @@ def inexact_fits(
 
     Penalties are relative to the trace.
     """
-    kernel = SphereKernel(Spectrum.from_arrays(activation, spectrum))
-    root, rows = math.sqrt(kernel.spectrum.trace), []
+    k = SphereKernel(Spectrum.from_arrays(kernel, spectrum))
+    root, rows = math.sqrt(k.spectrum.trace), []
     for repetition, points in enumerate(sample["points"][:, :n]):
-        query = sample_sphere(1, kernel.spectrum.dim, rng)
-        gram, section = kernel(points), kernel(query, points)[0]
-        fit, basis = KernelFit(gram), orthonormal_values(kernel, np.vstack([points, query]))
+        query = sample_sphere(1, k.spectrum.dim, rng)
+        gram, section = k(points), k(query, points)[0]
+        fit, basis = KernelFit(gram), orthonormal_values(k(np.vstack([points, query])))
         for penalty in penalties:
             coefficients = fit.ridge(section / root, penalty * root**2)
             eps = math.sqrt(np.mean((gram @ coefficients - section / root) ** 2))
-            lower, upper = pointwise_complexity(kernel, points, query, eps / 2)
+            lower, upper = pointwise_complexity(k, points, query, eps / 2)
             values = {
                 "misfit": eps,
                 "ridge": abs(section @ coefficients - root),
+                "ridge_optimum": _ridge_optimum(basis, n * penalty * root**2) / root,
                 "worst_pair": worst_pair_gap(basis[:-1], basis[-1], eps),
                 "lower": 2 * lower[0],
                 "upper": 2 * upper[0],
@@ -118,3 +101,30 @@ def inexact_fits(
             relative = {name: value / root for name, value in values.items()}
             rows.append({"repetition": repetition, "penalty": penalty} | relative)
     return pd.DataFrame(rows)
+
+
+def _ridge_optimum(basis: Array, ridge: float) -> float:
+    """The least |k_x - sum c_i k_i|² + ridge |c|², where x is the last input."""
+    n = len(basis) - 1
+    system = np.vstack([basis[:-1].T, math.sqrt(ridge) * np.eye(n)])
+    target = np.append(basis[-1], np.zeros(n))
+    return float(np.sum((system @ np.linalg.lstsq(system, target)[0] - target) ** 2))
+
+
+def worst_pair_gap(seen: Array, unseen: Array, eps: float) -> float:
+    """The largest g(x) - f(x) over f and g in the ball with empirical distance at most eps.
+
+    ``unseen`` is the row of x. The value is recomputed from a pair that was made feasible.
+    """
+    import cvxpy as cp  # slow to import, and only this function needs it
+
+    target, estimate = cp.Variable(len(unseen)), cp.Variable(len(unseen))
+    sensors = seen / (eps * np.sqrt(len(seen)))
+    limits = [cp.norm(v) <= 1 for v in (target, estimate, sensors @ (estimate - target))]
+    gap = unseen / np.linalg.norm(unseen) @ (estimate - target)
+    cp.Problem(cp.Maximize(gap), limits).solve(cp.CLARABEL)
+    if target.value is None or estimate.value is None:
+        raise ValueError(f"the cone program for the worst pair at eps = {eps} found no solution")
+    difference = estimate.value - target.value
+    excess = max(np.linalg.norm(v) for v in (target.value, estimate.value, sensors @ difference))
+    return float(unseen @ difference / max(excess, 1.0))

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from rfdual.claims.common.jobs import points_job, spectrum_job
+from rfdual.claims.common.jobs import kernel_job, points_job
 from rfdual.protocol.claim import Claim, Jobs
 from rfdual.protocol.job import Job, matrices
 from rfdual.protocol.settings import (
@@ -13,6 +13,8 @@ from rfdual.protocol.settings import (
     Finite,
     Grid,
     Integer,
+    KernelName,
+    OptionalGrid,
     Repetitions,
     Settings,
     Size,
@@ -21,6 +23,7 @@ from rfdual.protocol.settings import (
 
 class Proposition03Settings(Settings):
     activations: Grid[ActivationName] = Field(description="Activations whose RKHS is estimated")
+    kernels: OptionalGrid[KernelName] = Field([], description="Further kernels on the sphere")
     dims: Grid[Dim] = Field(description="Ambient dimensions")
     sizes: Grid[Size] = Field(description="Numbers n of points; the designs are nested")
     probes: Annotated[Integer, Field(ge=2)] = Field(
@@ -32,47 +35,37 @@ class Proposition03Settings(Settings):
         "at the smallest dimension and size"
     )
     corners: Grid[Annotated[Integer, Field(ge=2, le=64)]] = Field(
-        description="Numbers N of corners of the simplex example; 32 is always added"
+        description="Numbers N of corners of the simplex example; 16 is always added"
     )
     polytopes: Size = Field(description="Number of randomly disturbed simplices")
 
 
-def _inputs(settings: Proposition03Settings, activation: str, dim: int) -> dict[str, Job]:
+def _inputs(settings: Proposition03Settings, kernel: str, dim: int) -> dict[str, Job]:
     sample = points_job(dim, max(settings.sizes), settings.repetitions)
-    return {"spectrum": spectrum_job(activation, dim), "sample": sample}
+    return {"spectrum": kernel_job(kernel, dim), "sample": sample}
 
 
-def _interpolation_job(settings: Proposition03Settings, activation: str, dim: int) -> Job:
-    inputs, probes = _inputs(settings, activation, dim), settings.probes
-    n, repetitions = max(settings.sizes), settings.repetitions
-    stored = matrices(2 * repetitions * len(settings.sizes), probes, dim)
-    complexity = Job(
-        "complexity",
-        ".claims.proposition_03.optimal_recovery:probe_complexities",
-        {"activation": activation, "sizes": settings.sizes, "probes": probes},
-        inputs,
-        random=True,
-        seconds=repetitions * sum(0.05 + 4e-6 * m**2 + 1e-9 * m**3 for m in settings.sizes),
-        megabytes=matrices(8, n, n + 2500) + stored + 130,
-    )
+def _interpolation_job(settings: Proposition03Settings, kernel: str, dim: int) -> Job:
+    n, probes = max(settings.sizes), settings.probes
+    each = sum(0.05 + 4e-6 * m**2 + 2e-9 * (m + probes) ** 3 for m in settings.sizes)
     return Job(
-        "fit",
+        "complexity",
         ".claims.proposition_03.optimal_recovery:interpolation_errors",
-        {"activation": activation},
-        inputs | {"complexity": complexity},
+        {"kernel": kernel, "sizes": settings.sizes, "probes": probes},
+        _inputs(settings, kernel, dim),
         random=True,
-        seconds=repetitions * sum(0.01 + 1.5e-9 * (m + probes) ** 3 for m in settings.sizes),
-        megabytes=matrices(8, n + probes, n + probes) + stored,
+        seconds=settings.repetitions * each,
+        megabytes=matrices(8, n + probes, n + probes + dim + 2500) + 130,
     )
 
 
-def _inexact_job(settings: Proposition03Settings, activation: str) -> Job:
+def _inexact_job(settings: Proposition03Settings, kernel: str) -> Job:
     n = min(settings.sizes)
     return Job(
         "fit",
         ".claims.proposition_03.optimal_recovery:inexact_fits",
-        {"activation": activation, "n": n, "penalties": settings.penalties},
-        _inputs(settings, activation, min(settings.dims)),
+        {"kernel": kernel, "n": n, "penalties": settings.penalties},
+        _inputs(settings, kernel, min(settings.dims)),
         random=True,
         seconds=1 + settings.repetitions * len(settings.penalties) * (0.02 + 5e-8 * n**3),
         megabytes=100 + matrices(100, n, n),
@@ -80,7 +73,7 @@ def _inexact_job(settings: Proposition03Settings, activation: str) -> Job:
 
 
 def jobs(settings: Proposition03Settings) -> Jobs:
-    corners = sorted({32, *settings.corners})
+    corners = sorted({16, *settings.corners})
     polytopes = Job(
         "complexity",
         ".claims.proposition_03.polytopes:polytope_errors",
@@ -89,10 +82,10 @@ def jobs(settings: Proposition03Settings) -> Jobs:
         seconds=0.05 * settings.polytopes + sum(1e-6 * size**4 for size in corners),
         megabytes=50 + matrices(60, max(corners) ** 2, max(corners)),
     )
-    pairs = [(activation, dim) for activation in settings.activations for dim in settings.dims]
+    kernels = dict.fromkeys([*settings.activations, *settings.kernels])
     return {
-        "hilbert": [_interpolation_job(settings, *pair) for pair in pairs],
-        "inexact": [_inexact_job(settings, activation) for activation in settings.activations],
+        "hilbert": [_interpolation_job(settings, k, dim) for k in kernels for dim in settings.dims],
+        "inexact": [_inexact_job(settings, kernel) for kernel in kernels],
         "polytopes": [polytopes],
     }
 
@@ -100,14 +93,54 @@ def jobs(settings: Proposition03Settings) -> Jobs:
 CLAIM = Claim(
     id="proposition_03",
     title="The I-complexity is the noiseless minimax error",
-    statement=r"From exact values at any $n$ points, the least worst-case error over a unit ball "
-    r"lies between $I$ and $2I$; an estimate in the ball with misfit $\epsilon$ errs by at most "
-    r"$2I(\epsilon/2)$.",
-    caption="(a) In an RKHS, the minimum-norm interpolant's error on its worst target (markers) "
-    "lies on the I-complexity (dashed); random targets err far less. (b) The simplex example "
-    "approaches the factor 2. (c) Brackets of the minimax error of disturbed simplices stay "
-    "between I and 2I. (d) The worst pair of target and estimate attains the bound of eq. 9, and "
-    "ridge regression stays below it. Bars are 95% intervals over the designs.",
+    statement=(
+        r"From exact values at any $n$ points, the least worst-case error of an estimator over the"
+        r" unit ball of a Banach space lies between $I(0)$ and $2I(0)$, in any norm. An estimate in"
+        r" the ball with misfit at most $\epsilon$ errs by at most $2I(\epsilon/2)$ (eq. 9)."
+    ),
+    ours=(
+        "Neither constant can be improved: every Hilbert ball attains the lower bound, and a"
+        " family of simplices approaches the upper one. Eq. 9 is attained too."
+    ),
+    finding=(
+        "The I-complexity is exactly the best worst-case error for kernels, and other balls need"
+        " the paper's factor of two."
+    ),
+    main_check="interpolant_attains",
+    caption=(
+        "Estimators on their worst targets, against the I-complexity. Bars on means are 95%"
+        " intervals over the designs."
+    ),
+    panels={
+        "hilbert": "The interpolant of least norm, run on its worst target, errs by $I(0)$.",
+        "typical": "A random target of the same norm errs far less, and could not test the bound.",
+        "simplex": "The minimax error of the simplex example approaches $2I(0)$.",
+        "polytopes": "Brackets of the minimax error stay between $I(0)$ and $2I(0)$.",
+        "inexact": r"The worst pair of target and estimate attains eq. 9. Ridge regression on"
+        r" $k(x, \cdot)$ stays below it.",
+    },
+    columns={
+        "hilbert": r"Interpolation in an RKHS on the sphere; errors are in units of $\sqrt\kappa$",
+        "simplex": "The ball that needs the factor 2; errors are in units of $I(0)$",
+        "polytopes": "Randomly disturbed simplices, in the same units",
+        "inexact": r"Eq. 9 at one point $x$; errors are in units of $\sqrt\kappa$",
+        "kernel": "The kernel, or the activation that defines it",
+        "dim": "Ambient dimension $d$",
+        "n": "Number of observed points",
+        "corners": "Number of corners of the simplex",
+        "polytope": "Rank of the ball, by its lower end",
+        "penalty": r"Ridge penalty, over $\kappa$",
+        "worst_target": "The interpolant's largest error at the probes, for its worst target",
+        "random_target": "The same for a random target of norm 1",
+        "lower": r"Lower end of $I(0)$ (hilbert), $2I(\epsilon/2)$ (inexact) or the minimax error",
+        "upper": "Upper end of the same",
+        "sphere_upper": "Proved upper end of $I(0)$ over the whole sphere",
+        "trivial": "The bound that makes no use of the observations",
+        "exact": "The minimax error in closed form",
+        "misfit": r"Root mean square misfit $\epsilon$ of ridge regression",
+        "ridge": r"Its error at $x$, on the target $k(x, \cdot)/\sqrt\kappa$",
+        "worst_pair": "The largest gap at $x$ between two functions of the ball with that misfit",
+    },
     settings=Proposition03Settings,
     jobs=jobs,
 )

@@ -6,7 +6,7 @@ import pandas as pd
 from rfdual.claims.common import duality_pairs as pairs
 from rfdual.claims.common.comparisons import equal
 from rfdual.claims.common.tables import Results, summarise, tidy
-from rfdual.protocol.check import Check
+from rfdual.protocol.check import Check, Sharpness
 
 CHEBYSHEV_ERROR = 0.5  # v² - 1/2 alternates at -1, 0 and 1, so no line is closer to v²
 
@@ -25,11 +25,12 @@ def _refined(results: Results) -> tuple[pd.DataFrame, pd.DataFrame]:
 
 
 def tabulate(results: Results) -> pd.DataFrame:
-    by = ["features", "dim", "n", "unobserved", "observations", "part", "space", "q"]
+    by = ["activation", "dim", "n", "unobserved", "observations", "part", "space", "q"]
     grid, (circle, parabola) = ["space", "q", "cells"], _refined(results)
     reference = circle["limit"].fillna(circle["finest"])
     circle = circle.assign(distance=(circle["approximation"] / reference - 1).abs())
     return tidy(
+        network=pairs.network_table(pairs.network(results), "space", "q"),
         models=summarise(_models(results), by, pairs.QUANTITIES),
         circle=summarise(circle, grid, [*pairs.QUANTITIES, "limit", "distance", "width"]),
         parabola=summarise(parabola, grid, [*pairs.QUANTITIES, "limit"]),
@@ -38,8 +39,10 @@ def tabulate(results: Results) -> pd.DataFrame:
 
 def check(results: Results) -> list[Check]:
     models, (circle, parabola) = _models(results), _refined(results)
-    everything = pd.concat([models, circle, parabola])
+    network = pairs.network(results)
+    everything = pd.concat([network, models, circle, parabola])
     return [
+        *pairs.network_checks(network, "the error measured in $L^p$ instead of $L^{p'}$"),
         *_identities(models),
         *_refinement(circle),
         *_remark_13(models, parabola),
@@ -47,6 +50,10 @@ def check(results: Results) -> list[Check]:
         pairs.sides_near(everything),
         pairs.witnesses_hold(everything),
     ]
+
+
+def sharpness(results: Results) -> Sharpness:
+    return pairs.sharpness_on_network(results)
 
 
 def _identities(models: pd.DataFrame) -> list[Check]:
@@ -94,11 +101,16 @@ def _refinement(circle: pd.DataFrame) -> list[Check]:
 def _remark_13(models: pd.DataFrame, parabola: pd.DataFrame) -> list[Check]:
     finite = pd.concat([models[models["space"] == "F_1"], parabola])
     return [
-        pairs.sides_equal("remark_13", "The two sides are equal at $p = 1$ too.", finite),
+        pairs.sides_equal(
+            "remark_13",
+            "The two sides are equal at $p = 1$ too. In finite dimensions they must be, so this is"
+            " no test of Remark 13.",
+            finite,
+        ),
         equal(
             "remark_13_limit",
-            "On $N$ cells, step densities come within $1/N$ of the continuous problem's"
-            " approximation error $1/2$.",
+            "In one continuous example at $p = 1$, step densities on $N$ cells come within $1/N$ of"
+            " the approximation error $1/2$.",
             pairs.ends(parabola, "estimation"),
             parabola["limit"],
             atol=1 / parabola["cells"] + pairs.ATOL,

@@ -5,13 +5,14 @@ import pandas as pd
 from rfdual.claims.common import duality_pairs as pairs
 from rfdual.claims.common.comparisons import equal
 from rfdual.claims.common.tables import Results, summarise, tidy
-from rfdual.protocol.check import Check, Expected
+from rfdual.protocol.check import Check, Expected, Sharpness
 
 PARTS = {
     1: r"Eq. 22: $\mathcal{F}_p$ balls in $L^q$",
     2: "Eq. 23: the Barron ball in $L^q$",
     3: r"Eq. 24: $\mathcal{F}_p$ balls in the uniform norm",
 }
+VARIED = ["space", "q", "r", "eps"]
 MEASURES = {"empirical": r"$\nu$ empirical", "rho": r"$\nu = \rho$"}
 
 
@@ -24,9 +25,10 @@ def _examples(results: Results) -> pd.DataFrame:
 
 
 def tabulate(results: Results) -> pd.DataFrame:
-    by = ["features", "dim", "n", "unobserved", "observations", "part", "space", "q", "r", "eps"]
+    by = ["activation", "dim", "n", "unobserved", "observations", "part", *VARIED]
     quantities = ["estimation", "approximation", "trivial"]
     return tidy(
+        network=pairs.network_table(pairs.network(results), *VARIED),
         models=summarise(_models(results), by, pairs.QUANTITIES),
         examples=summarise(_examples(results), ["family", "form", "r", "eps"], quantities),
     )
@@ -44,11 +46,14 @@ def check(results: Results) -> list[Check]:
         for observations, measure in MEASURES.items()
     ]
     form, constant = examples["form"], examples["family"] == "constant"
+    network = pairs.network(results)
+    everything = pd.concat([network, models])
     return [
+        *pairs.network_checks(network, "the penalty measured in $L^r$ instead of $L^{r'}$"),
         *parts,
-        pairs.sides_meet(models),
-        pairs.sides_near(models),
-        pairs.witnesses_hold(models),
+        pairs.sides_meet(everything),
+        pairs.sides_near(everything),
+        pairs.witnesses_hold(everything),
         _form(
             "corrected_form",
             "With the factor $1/n$ and the exponent $r'$, the empirical form",
@@ -68,6 +73,10 @@ def check(results: Results) -> list[Check]:
             "violated",
         ),
     ]
+
+
+def sharpness(results: Results) -> Sharpness:
+    return pairs.sharpness_on_network(results)
 
 
 def _form(name: str, subject: str, rows: pd.DataFrame, expected: Expected) -> Check:

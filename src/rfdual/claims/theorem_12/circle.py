@@ -3,12 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from rfdual.complexity.at_queries import pointwise_complexity
-from rfdual.complexity.sphere.l2 import l2_complexity
+from rfdual.complexity.worst_case import l2_complexity, pointwise_complexity
 from rfdual.experiments.duality_models import circle_design
 from rfdual.experiments.duality_sides import Cases, estimation_side
 from rfdual.experiments.types import Arrays
-from rfdual.sphere.activations import get_activation
 from rfdual.sphere.kernels import SphereKernel
 from rfdual.sphere.spectrum import Spectrum
 
@@ -21,7 +19,7 @@ def estimation_and_limit(*, sample: Arrays, cases: Cases) -> pd.DataFrame:
     It comes from the kernel, with no finite model. ReLU features are 1-Lipschitz, so the probes
     miss the uniform value by at most pi/PROBES.
     """
-    kernel, design = SphereKernel(Spectrum(get_activation("relu"), 2)), circle_design()
+    kernel, design = SphereKernel(Spectrum("relu", 2)), circle_design()
     angles = np.linspace(0, 2 * np.pi, PROBES, endpoint=False)
     probes = np.column_stack([np.cos(angles), np.sin(angles)])
     limits = {
