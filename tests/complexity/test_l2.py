@@ -10,7 +10,8 @@ from scipy.linalg import null_space
 from scipy.optimize import minimize_scalar
 
 from rfdual.complexity.sphere.convex_search import Sample, bracket_minimum
-from rfdual.complexity.sphere.l2 import covariance_gap, l2_complexity
+from rfdual.complexity.sphere.l2 import covariance_gap
+from rfdual.complexity.worst_case import l2_complexity
 
 DESIGNS = awkward_designs(uniform_points(14, 3))
 

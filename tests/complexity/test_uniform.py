@@ -16,11 +16,10 @@ from complexity_oracles import (
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rfdual.complexity.at_queries import pointwise_complexity
 from rfdual.complexity.pointwise.posterior import Posterior
+from rfdual.complexity.sphere.design import unresolved_floor
 from rfdual.complexity.sphere.quartic import _least_on_sphere, quartic_upper
-from rfdual.complexity.sphere.singular import unresolved_floor
-from rfdual.complexity.sphere.uniform import uniform_complexity
+from rfdual.complexity.worst_case import pointwise_complexity, uniform_complexity
 from rfdual.limits import bracket_bytes
 from rfdual.sphere.activations import Activation
 from rfdual.sphere.kernels import SphereKernel

@@ -165,7 +165,7 @@ def test_quadrature_of_an_own_function_stays_within_its_noise(name, dim):
             assert own.eigenvalue(m) == close(exact.eigenvalue(m), 1e-6)
             answered += 1
         except OutOfReachError as error:
-            assert "out of reach for activation 'own'" in str(error)
+            assert "out of reach for 'own'" in str(error)
     assert answered >= 5
 
 

@@ -1,4 +1,4 @@
-"""rfdual spectrum: eigenvalues and tails of an activation's kernel on the sphere."""
+"""rfdual spectrum: eigenvalues and tails of a kernel on the sphere."""
 
 import argparse
 import math
@@ -8,11 +8,13 @@ from typing import Any
 
 from tabulate import tabulate
 
+from rfdual.cli.kernel_options import add_kernel_arguments, source_from
 from rfdual.cli.output import print_json
-from rfdual.sphere.activations import ACTIVATIONS
+from rfdual.kernels.profiles import Eigenvalues
 from rfdual.sphere.harmonics import multiplicity
 from rfdual.sphere.spectrum import Spectrum
 
+_DEFAULT_DEGREES = 8
 _MAX_DEGREES = 10_000
 _MAX_DIGITS = 4000  # Python refuses to print integers much longer than this
 _POWER = re.compile(r"(\d{1,9})(?:\*\*|\^)(\d{1,9})")
@@ -40,12 +42,12 @@ def count(text: str) -> int:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--activation", required=True, choices=list(ACTIVATIONS))
+    add_kernel_arguments(parser)
     parser.add_argument(
         "--dim", required=True, type=count, metavar="D", help="ambient dimension, at least 2"
     )
     parser.add_argument(
-        "--degrees", type=count, default=8, metavar="K", help="list degrees 0 to K (default: 8)"
+        "--degrees", type=count, metavar="K", help="list degrees 0 to K (default: 8)"
     )
     parser.add_argument(
         "--tail",
@@ -60,15 +62,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    spectrum = Spectrum(args.activation, args.dim)
-    if args.degrees > _MAX_DEGREES or multiplicity(args.dim, args.degrees) >= 10**_MAX_DIGITS:
+    spectrum = Spectrum(source_from(args), args.dim)
+    degrees = int(min(_DEFAULT_DEGREES, spectrum.reach)) if args.degrees is None else args.degrees
+    if degrees > _MAX_DEGREES or multiplicity(args.dim, degrees) >= 10**_MAX_DIGITS:
         raise ValueError(
             f"--degrees must be at most {_MAX_DEGREES}, with multiplicities of at most "
-            f"{_MAX_DIGITS} digits; got {args.degrees}"
+            f"{_MAX_DIGITS} digits; got {degrees}"
         )
-    levels = zip(spectrum.eigenvalues(args.degrees), spectrum.masses(args.degrees), strict=True)
+    levels = zip(spectrum.eigenvalues(degrees), spectrum.masses(degrees), strict=True)
     result = {
         "activation": args.activation,
+        "kernel": spectrum.name,
         "dim": args.dim,
         "trace": spectrum.trace,
         "levels": [
@@ -77,16 +81,25 @@ def run(args: argparse.Namespace) -> None:
         ],
         "tails": {m: spectrum.tail(m) for m in args.tail},
     }
-    result["notes"] = _notes(result)
+    result["notes"] = _notes(result, spectrum)
     if args.json:
         print_json(result)
     else:
         print(_describe(result))
 
 
-def _notes(result: dict[str, Any]) -> list[str]:
+def _notes(result: dict[str, Any], spectrum: Spectrum) -> list[str]:
+    if not spectrum.exact:
+        last = len(result["levels"]) - 1
+        doubt = spectrum.mass_beyond(last) - spectrum.mass_surely_beyond(last)
+        share = max(doubt, 2 * spectrum.noise * math.sqrt(spectrum.trace)) / spectrum.trace
+        reach = f" Degrees past {last} are out of reach." if last == spectrum.reach else ""
+        return [
+            f"This function was integrated in doubles. Each share of the trace is right to about "
+            f"{max(share, 1e-15):.0e}, and a smaller one may be shown as 0.{reach}"
+        ]
     lost = any(level["mass"] and not level["eigenvalue"] for level in result["levels"])
-    if lost or 0 in result["tails"].values():
+    if lost or (0 in result["tails"].values() and not isinstance(spectrum.source, Eigenvalues)):
         return ["A value below about 1e-300 is shown as 0. No tail is exactly 0."]
     return []
 
@@ -106,7 +119,7 @@ def _describe(result: dict[str, Any]) -> str:
         for k, t, n, mass in (level.values() for level in result["levels"])
     ]
     parts = [
-        f"{result['activation']} on the unit sphere of R^{result['dim']}: trace {trace:.12g}",
+        f"{result['kernel']} on the unit sphere of R^{result['dim']}: trace {trace:.12g}",
         _table(["degree", "eigenvalue", "multiplicity", "share of trace"], rows),
     ]
     if tails:

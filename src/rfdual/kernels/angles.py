@@ -9,17 +9,21 @@ from rfdual.norms import Array
 CLOSE = 0.99
 """Beyond this cosine the arccosine loses digits, so the angle is taken from the chord."""
 
-_BLOCK = 16384  # cosines handled at once, so that temporaries stay in the cache
+_BLOCK = 16384  # entries handled at once, so that temporaries stay in the cache
 _STEP = 1e-5
 
 
-def overwrite_cosines(cosines: Array, profile: Callable[[Array], Array]) -> Array:
-    """Replace each entry of a C-ordered array by ``profile`` of it, clipped to [-1, 1]."""
-    flat = cosines.reshape(-1)
+def overwrite(entries: Array, function: Callable[[Array], Array]) -> Array:
+    """Replace each entry of a C-ordered array by ``function`` of it, a block at a time."""
+    flat = entries.reshape(-1)
     for start in range(0, len(flat), _BLOCK):
-        block = flat[start : start + _BLOCK]
-        block[:] = profile(block.clip(-1, 1))
-    return cosines
+        flat[start : start + _BLOCK] = function(flat[start : start + _BLOCK])
+    return entries
+
+
+def overwrite_cosines(cosines: Array, profile: Callable[[Array], Array]) -> Array:
+    """The same for cosines, which are clipped to [-1, 1] first."""
+    return overwrite(cosines, lambda block: profile(block.clip(-1, 1)))
 
 
 def cusped_matrix(

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rfdual.kernels.angles import CLOSE, cusped_matrix, slope_in_cosine
-from rfdual.kernels.rows import as_rows, directions
+from rfdual.kernels.rows import as_rows, directions, require_matrix_memory
 from rfdual.norms import Array
 
 _ROUNDING = float(np.finfo(float).eps)
@@ -30,6 +30,7 @@ class NetworkKernel:
     def __call__(self, X: ArrayLike, Y: ArrayLike | None = None) -> Array:
         """The (n, m) matrix k(X[i], Y[j]); without Y, the Gram matrix."""
         (left, left_lengths), (right, right_lengths) = map(directions, as_rows(X, Y))
+        require_matrix_memory(left, right, copies=2)
         matrix = cusped_matrix(left, right, self.profile, self.of_angle)
         matrix *= left_lengths[:, None]
         matrix *= right_lengths

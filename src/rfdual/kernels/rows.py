@@ -3,7 +3,14 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from rfdual.limits import require_memory
 from rfdual.norms import Array
+
+
+def require_matrix_memory(left: Array, right: Array, copies: int) -> None:
+    """Refuse a kernel matrix that is too large, if ``copies`` of it are held at once."""
+    needed = 8 * copies * len(left) * len(right)
+    require_memory(needed, f"a kernel matrix of {len(left):,} by {len(right):,} values")
 
 
 def as_rows(X: ArrayLike, Y: ArrayLike | None = None) -> tuple[Array, Array]:

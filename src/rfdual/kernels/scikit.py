@@ -23,13 +23,14 @@ _ISOTROPIC = (
 )
 
 
-def _kind(kernel: Any) -> str | None:
+def scikit_kind(kernel: Any) -> str | None:
+    """The class name of one of scikit-learn's own kernels, and None for anything else."""
     return type(kernel).__name__ if type(kernel).__module__ == _MODULE else None
 
 
 def as_named(kernel: Any) -> NamedKernel | None:
     """The named kernel that equals a bare ``RBF`` or ``Matern``, and None for anything else."""
-    if _kind(kernel) not in ("RBF", "Matern"):
+    if scikit_kind(kernel) not in ("RBF", "Matern"):
         return None
     nu = getattr(kernel, "nu", math.inf)
     if math.isinf(nu):
@@ -45,7 +46,7 @@ def as_profile(kernel: Any) -> Profile | None:
 
 
 def _is_isotropic(kernel: Any) -> bool:
-    kind = _kind(kernel)
+    kind = scikit_kind(kernel)
     if kind in _PARTS:
         return all(_is_isotropic(getattr(kernel, part)) for part in _PARTS[kind])
     return kind in _ISOTROPIC and np.size(getattr(kernel, "length_scale", 1.0)) == 1

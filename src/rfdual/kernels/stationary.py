@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from rfdual.kernels.rows import as_rows
+from rfdual.kernels.angles import overwrite
+from rfdual.kernels.rows import as_rows, require_matrix_memory
 from rfdual.norms import Array
 
 _ROUNDING = float(np.finfo(float).eps)
@@ -36,10 +37,13 @@ class StationaryKernel:
         from scipy.spatial.distance import cdist  # slow to import, and unused on the sphere
 
         left, right = as_rows(X, Y)
+        require_matrix_memory(left, right, copies=1)
         # Inputs are subtracted before they are scaled, so a large offset costs no digits.
         if isinstance(self.scale, tuple):
-            return self.of_distance(cdist(left, right, w=self.scales(left.shape[1]) ** -2))
-        return self.of_distance(cdist(left, right) / self.scale)
+            return overwrite(
+                cdist(left, right, w=self.scales(left.shape[1]) ** -2), self.of_distance
+            )
+        return overwrite(cdist(left, right), lambda block: self.of_distance(block / self.scale))
 
     def diag(self, X: ArrayLike) -> Array:
         """k(x, x) for each row, shape (n,)."""

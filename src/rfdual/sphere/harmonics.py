@@ -40,6 +40,12 @@ def multiplicity_ratios(dim: int, max_degree: int) -> Array:
     return np.concatenate([[1.0, dim], ratios])[: max_degree + 1]
 
 
+def steepest_slopes(dim: int, max_degree: int) -> Array:
+    """P_k′(1) for k = 0 … max_degree. P_k′ is that multiple of P_(k-1) of dimension dim + 2."""
+    k = np.arange(max_degree + 1.0)
+    return k * (k + dim - 2) / (dim - 1)
+
+
 def _recurrence(dim: int, max_degree: int) -> tuple[Array, Array]:
     """A and B of P_(k+1) = A_k t P_k - B_k P_(k-1), for k = 0 … max_degree."""
     k = np.arange(max_degree + 1.0)

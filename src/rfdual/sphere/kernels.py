@@ -1,20 +1,18 @@
 """The values of a dot-product kernel on the sphere, each with a bound on its error."""
 
-import math
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rfdual.kernels.angles import CLOSE, cusped_matrix, overwrite_cosines, slope_in_cosine
-from rfdual.kernels.families import NamedKernel
-from rfdual.kernels.profiles import Profile
+from rfdual.kernels.angles import CLOSE, cusped_matrix, overwrite_cosines
+from rfdual.kernels.rows import require_matrix_memory
 from rfdual.norms import Array
-from rfdual.sphere.activations import Activation, homogeneous_form
-from rfdual.sphere.harmonics import legendre_series
+from rfdual.sphere.forms import ArcCosine, Measured, Named, Series, Table, form_of
 from rfdual.sphere.spectrum import Spectrum
 
 _EPS = float(np.finfo(float).eps)
+_ArcCosine, _Series, _Table = ArcCosine, Series, Table  # as pickles of version 0.1.0 name them
 
 
 def unit_rows(points: ArrayLike, dim: int, name: str = "points") -> Array:
@@ -29,131 +27,6 @@ def unit_rows(points: ArrayLike, dim: int, name: str = "points") -> Array:
             f"{name} must lie on the unit sphere, but row {off[0]} has norm {norms[off[0]]:.6g}"
         )
     return rows
-
-
-class _ArcCosine:
-    """The closed form for max(0, t)^α: Cho and Saul's J_α, scaled to the sphere."""
-
-    def __init__(self, power: int, dim: int, trace: float, factor: float) -> None:
-        self.power = power
-        self.scale = factor**2 / (2 * math.pi * math.prod(dim + 2 * j for j in range(power)))
-        self.error = 8 * _EPS * trace
-
-    @staticmethod
-    def _angular(power: int, s: Array) -> Array:
-        arc = np.arccos(-s)
-        if power == 0:
-            return arc
-        sine = np.sqrt((1 - s) * (1 + s))
-        if power == 1:
-            return sine + arc * s
-        if power == 2:
-            return 3 * sine * s + arc * (1 + 2 * s * s)
-        return sine * (4 + 11 * s * s) + arc * s * (9 + 6 * s * s)
-
-    def value(self, s: Array) -> Array:
-        return self.scale * self._angular(self.power, s)
-
-    def of_angle(self, angles: Array) -> Array:
-        """For the step, the only power with a cusp."""
-        return self.scale * (math.pi - angles)
-
-    def slope(self, s: Array) -> Array:
-        if self.power == 0:  # infinite at ±1, where the nearest finite value stands in
-            return self.scale / np.sqrt(np.maximum((1 - s) * (1 + s), _EPS))
-        return self.scale * self.power**2 * self._angular(self.power - 1, s)
-
-
-class _Series:
-    """Σ N_k t_k P_k, cut where the rest is below rounding or out of reach."""
-
-    def __init__(self, spectrum: Spectrum) -> None:
-        self.dim, trace = spectrum.dim, spectrum.trace
-        degree = max(spectrum.degree_for(_EPS * trace / 8), 1)
-        self.masses = spectrum.masses(degree)
-        k = np.arange(degree + 1.0)
-        # The derivative of P_k is k(k + d - 2)/(d - 1) times P_(k-1) of dimension d + 2.
-        self.slopes = (self.masses * k * (k + self.dim - 2) / (self.dim - 1))[1:]
-        rounding = 8 * _EPS * float(self.masses @ (1 + k * k))
-        self.error = spectrum.mass_beyond(degree) + 2 * spectrum.noise * math.sqrt(trace) + rounding
-
-    def value(self, s: Array) -> Array:
-        return legendre_series(self.masses, self.dim, s)
-
-    def slope(self, s: Array) -> Array:
-        return legendre_series(self.slopes, self.dim + 2, s)
-
-
-class _Table:
-    """A long series, tabulated once in the angle and read by cubic Hermite interpolation."""
-
-    def __init__(self, series: _Series, cells: int = 8192) -> None:
-        self.step = math.pi / cells
-        angles = self.step * np.arange(cells + 1)
-        values, self.slopes = series.value(np.cos(angles)), series.slope(np.cos(angles))
-        tangents, rise = -self.step * np.sin(angles) * self.slopes, np.diff(values)
-        left, right = tangents[:-1], tangents[1:]
-        self.cubics = (left + right - 2 * rise, 3 * rise - 2 * left - right, left, values[:-1])
-        # P_k(cos θ) is a trigonometric polynomial, so its fourth derivative is at most k⁴.
-        phases = self.step * np.arange(len(series.masses))
-        self.error = series.error + float(series.masses @ phases**4) / 384
-
-    def _cells(self, s: Array) -> tuple[np.ndarray, Array]:
-        position = np.arccos(s) / self.step
-        cell = np.minimum(position.astype(np.intp), len(self.slopes) - 2)
-        return cell, position - cell
-
-    def value(self, s: Array) -> Array:
-        cell, u = self._cells(s)
-        a, b, c, d = (row[cell] for row in self.cubics)
-        return ((a * u + b) * u + c) * u + d
-
-    def slope(self, s: Array) -> Array:
-        cell, u = self._cells(s)
-        return (1 - u) * self.slopes[cell] + u * self.slopes[cell + 1]
-
-
-class _Named:
-    """The closed form of a named kernel."""
-
-    def __init__(self, kernel: NamedKernel, dim: int) -> None:
-        self.value, self.of_angle = kernel.profile, kernel.of_angle
-        # Rows are of unit length only to a few roundings, which the chord takes for an angle.
-        self.error = kernel.relative_error(dim) + abs(1 - float(self.of_angle(np.array(4 * _EPS))))
-
-    def slope(self, s: Array) -> Array:
-        return slope_in_cosine(self.of_angle, s)
-
-
-class _Measured:
-    """A user's profile, with an error that is measured by moving its argument a little."""
-
-    def __init__(self, profile: Profile, dim: int, trace: float) -> None:
-        self.value, values = profile, profile.finite_values
-        shift = (dim / 2 + 2) * _EPS  # the rounding of a cosine
-        near = 1 - np.append(0.0, np.geomspace(_EPS / 2, 1e-3, 512))
-        s = np.concatenate([near, -near, np.cos(np.linspace(0.04, math.pi - 0.04, 2048))])
-        moved = max(np.abs(values((s + h).clip(-1, 1)) - values(s)).max() for h in (shift, -shift))
-        # Over so short a step a second difference is all rounding, the function's own.
-        h = 1e-9 * (1 - np.abs(s))
-        rough = np.abs(values(s + h) - 2 * values(s) + values(s - h)).max()
-        self.error = 4 * float(moved + rough) + 16 * _EPS * trace
-
-    def slope(self, s: Array) -> Array:
-        return slope_in_cosine(lambda angles: self.value(np.cos(angles)), s)
-
-
-def _form_of(spectrum: Spectrum) -> _ArcCosine | _Series | _Table | _Named | _Measured:
-    source, dim = spectrum.source, spectrum.dim
-    if isinstance(source, NamedKernel):
-        return _Named(source, dim)
-    if isinstance(source, Profile):
-        return _Measured(source, dim, spectrum.trace)
-    power, factor = homogeneous_form(source) if isinstance(source, Activation) else (None, 1.0)
-    if power is not None:
-        return _ArcCosine(power, dim, spectrum.trace, factor)
-    series = _Series(spectrum)
-    return series if len(series.masses) <= 64 else _Table(series)
 
 
 class SphereKernel:
@@ -179,9 +52,9 @@ class SphereKernel:
     def __init__(self, spectrum: Spectrum) -> None:
         if not isinstance(spectrum, Spectrum):
             raise ValueError(f"SphereKernel takes a Spectrum(source, dim), got {spectrum!r}")
-        self.spectrum, self._form = spectrum, _form_of(spectrum)
+        self.spectrum, self._form = spectrum, form_of(spectrum)
         self.error = self._form.error
-        if not isinstance(self._form, _Measured):
+        if not isinstance(self._form, Measured):
             steepest = float(self.slope(1.0 if self._cusped is None else CLOSE))
             self.error += (spectrum.dim / 2 + 2) * _EPS * abs(steepest)
 
@@ -196,7 +69,9 @@ class SphereKernel:
     def __call__(self, X: ArrayLike, Y: ArrayLike | None = None) -> Array:
         """The (n, m) matrix k(X[i], Y[j]); without Y, the Gram matrix with an exact diagonal."""
         left = unit_rows(X, self.spectrum.dim, "X")
-        matrix = self.between(left, left if Y is None else unit_rows(Y, self.spectrum.dim, "Y"))
+        right = left if Y is None else unit_rows(Y, self.spectrum.dim, "Y")
+        require_matrix_memory(left, right, copies=1 if self._cusped is None else 2)
+        matrix = self.between(left, right)
         if Y is None:
             np.fill_diagonal(matrix, self.spectrum.trace)
         return matrix
@@ -220,10 +95,10 @@ class SphereKernel:
         return overwrite_cosines(np.array(cosines, dtype=float, order="C"), self._form.slope)
 
     @property
-    def _cusped(self) -> _ArcCosine | _Named | None:
+    def _cusped(self) -> ArcCosine | Named | None:
         """The form, if it can be steep at ±1 and so needs the angles of close pairs."""
         form = self._form
-        if isinstance(form, _Named) or (isinstance(form, _ArcCosine) and form.power == 0):
+        if isinstance(form, Named) or (isinstance(form, ArcCosine) and form.power == 0):
             return form
         return None
 

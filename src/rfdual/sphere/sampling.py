@@ -2,11 +2,26 @@
 
 import numpy as np
 
+from rfdual.limits import require_memory
 from rfdual.norms import Array
 from rfdual.sphere.harmonics import whole_number
 
 
-def sample_sphere(n: int, dim: int, rng: np.random.Generator) -> Array:
-    """``n`` independent uniform points on the unit sphere of R^dim, shape (n, dim)."""
-    points = rng.standard_normal((whole_number(n, "n"), whole_number(dim, "dim", least=1)))
+def sample_sphere(n: int, dim: int, rng: np.random.Generator | int) -> Array:
+    """Independent uniform points on the unit sphere of R^dim, as an (n, dim) array.
+
+    Parameters
+    ----------
+    n, dim : int
+    rng : numpy.random.Generator or int
+        A generator, or a seed.
+
+    Examples
+    --------
+    >>> np.linalg.norm(sample_sphere(2, 5, rng=0), axis=1).round(12)
+    array([1., 1.])
+    """
+    n, dim = whole_number(n, "n"), whole_number(dim, "dim", least=1)
+    require_memory(24 * n * dim, f"{n:,} points in dimension {dim:,}")
+    points = np.random.default_rng(rng).standard_normal((n, dim))
     return points / np.linalg.norm(points, axis=1, keepdims=True)

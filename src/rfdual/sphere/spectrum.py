@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rfdual.kernels.families import NamedKernel
+from rfdual.limits import require_memory
 from rfdual.norms import Array
 from rfdual.sphere import powers
 from rfdual.sphere.activations import Activation, homogeneous_form
@@ -127,6 +128,7 @@ class Spectrum:
         max_degree = whole_number(max_degree, "max_degree")
         if max_degree > self.reach:
             raise self._out_of_reach(f"degree {max_degree}")
+        require_memory(48 * min(max_degree, 10**30), f"listing {max_degree:,} degrees")
         if self._power is not None and max_degree > self._last:
             return self._factor * powers.power_amplitudes(self._power, self.dim, max_degree)
         return np.pad(self._amplitudes[: max_degree + 1], (0, max(max_degree - self._last, 0)))
@@ -157,7 +159,9 @@ class Spectrum:
         degree = whole_number(degree, "degree")
         if self._power is None:
             unlisted = self._log_unlisted(max(degree, self._last))
-        else:  # these eigenvalues decrease
+        elif degree < self._last - 1:  # these eigenvalues decrease
+            unlisted = -math.inf
+        else:
             unlisted = self._log_far(powers.next_level(self._power, max(degree, self._last)))
         listed = self._log_eigenvalues[min(degree, self._last) + 1 :].max(initial=-math.inf)
         return (math.exp(max(listed, unlisted) / 2) + self.blur(degree + 1)) ** 2 * (1 + 1e-10)
@@ -181,6 +185,11 @@ class Spectrum:
         return bisect_left(range(limit), True, key=lambda k: self.mass_beyond(k) <= mass)
 
     # By rank, with multiplicity
+
+    @property
+    def largest_eigenvalue(self) -> float:
+        """The top eigenvalue, or a bound on it if an unknown one could be larger."""
+        return math.exp(max(self._log_eigenvalues.max(), self._log_unlisted(self._last)))
 
     def eigenvalue(self, m: int) -> float:
         """The m-th largest eigenvalue, counted from 1."""

@@ -1,45 +1,120 @@
-"""Antipodal pairs, which make the Gram matrix of most activations exactly singular."""
+"""Antipodal pairs, which make the Gram matrix of most activations exactly singular.
+
+f vanishes on a pair when its even and odd parts do. If one part ranges over a space of
+polynomials (for ReLU, the odd part is linear), a few pairs can settle it at all the others.
+"""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rfdual.complexity.pointwise.gram import distinct_rows
 from rfdual.complexity.pointwise.greedy import greedy_order
 from rfdual.complexity.pointwise.posterior import Posterior
 from rfdual.complexity.sphere.series import SeriesKernel
+from rfdual.kernels.profiles import Eigenvalues
 from rfdual.norms import Array
 from rfdual.sphere.harmonics import multiplicity
+from rfdual.sphere.kernels import SphereKernel
 from rfdual.sphere.spectrum import Spectrum
+
+Rows = NDArray[np.intp]
+
+_MASS_ERROR = 1e-13  # relative, in the masses up to degree 3, which have closed forms
+_EXACT_WORK = 2e7  # pairs times the cube of the rank: about a second
 
 
 def essential_points(spectrum: Spectrum, points: Array) -> Array:
-    """The distinct points, less the antipodes at which f = 0 follows from the others.
-
-    f vanishes on a pair when its even and odd parts do. If one part ranges over a space of
-    polynomials of dimension D (for ReLU, the odd part is linear), D good pairs make it 0.
-    """
+    """The distinct points, less the antipodes at which f = 0 follows from the others."""
     points, _ = distinct_rows(points)
-    rows = {point.tobytes(): row for row, point in enumerate(points)}
-    mirrors = np.array([rows.get((0.0 - point).tobytes(), -1) for point in points])
-    paired = np.flatnonzero(mirrors > np.arange(len(points)))
-    part = _polynomial_part(spectrum) if len(paired) and spectrum.exact else None
+    paired = _paired_rows(points)
+    part = _polynomial_part(spectrum) if len(paired) else None
     if part is None:
         return points
-    rank = sum(multiplicity(spectrum.dim, int(k)) for k in np.flatnonzero(part))
-    if rank >= len(paired):
-        return points
-    if rank:
-        kernel = SeriesKernel(part, spectrum.dim)
-        kept = greedy_order(kernel, points[paired], rank, np.empty((0, len(paired))))
-        if Posterior(kernel, points[paired[kept]]).unresolved:
-            return points
-        paired = np.delete(paired, kept)
-    return np.delete(points, paired, axis=0)
+    return np.delete(points, paired[_redundant(part, points[paired])], axis=0)
+
+
+def without_polynomial_part(kernel: SphereKernel, points: Array) -> tuple["_Rest", Array] | None:
+    """A smaller kernel, for which one point of each pair says it all, and the points it needs."""
+    paired = _paired_rows(points)
+    part = _polynomial_part(kernel.spectrum) if len(paired) else None
+    if part is None or not part.any():
+        return None
+    series = SeriesKernel(part * kernel.spectrum.masses(3), kernel.spectrum.dim)
+    return _Rest(kernel, series), np.delete(points, paired, axis=0)
+
+
+class _Rest:
+    """A kernel less some terms of its series."""
+
+    def __init__(self, kernel: SphereKernel, series: SeriesKernel) -> None:
+        self.kernel, self.series = kernel, series
+        self.error = kernel.error + series.error + _MASS_ERROR * float(series.coefficients.sum())
+
+    def __call__(self, rows: Array, columns: Array | None = None) -> Array:
+        return self.kernel(rows, columns) - self.series(rows, columns)
+
+    def diag(self, points: Array) -> Array:
+        return self.kernel.diag(points) - self.series.diag(points)
+
+    def slope(self, cosines: Array) -> Array:
+        return self.kernel.slope(cosines) - self.series.slope(cosines)
+
+
+def _paired_rows(points: Array) -> Rows:
+    """One row of each antipodal pair among distinct points."""
+    rows = {point.tobytes(): row for row, point in enumerate(points)}
+    mirrors = np.array([rows.get((0.0 - point).tobytes(), -1) for point in points])
+    return np.flatnonzero(mirrors > np.arange(len(points)))
 
 
 def _polynomial_part(spectrum: Spectrum) -> Array | None:
     """Ones at the degrees of the even or odd part, if that part ends by degree 3."""
-    present = spectrum.eigenvalues(16) > 0
-    for parity in (0, 1):
-        if not present[4 + parity :: 2].any() and present[15 + parity]:
-            return (present[:4] & (np.arange(4) % 2 == parity)).astype(float)
-    return None
+    if not spectrum.exact:
+        return None
+    present = spectrum.masses(max(spectrum.degree_for(0.0, 4096), 3)) > 0
+    if len(present) <= 8 and not isinstance(spectrum.source, Eigenvalues):
+        return None  # so early an end is an underflow
+    parts = [
+        (present[:4] & (np.arange(4) % 2 == parity)).astype(float)
+        for parity in (0, 1)
+        if not present[4 + parity :: 2].any()
+    ]
+    return min(parts, key=np.count_nonzero, default=None)
+
+
+def _redundant(part: Array, pairs: Array) -> Rows:
+    """Rows at which each polynomial of these degrees vanishes if it does at the other rows."""
+    rows, dim, degrees = np.arange(len(pairs)), pairs.shape[1], np.flatnonzero(part)
+    if not len(degrees):
+        return rows
+    rank = min(sum(multiplicity(dim, int(k)) for k in degrees), len(pairs))
+    kernel = SeriesKernel(part, dim)
+    kept = greedy_order(kernel, pairs, rank, np.empty((0, len(pairs))))
+    rest = np.delete(rows, kept)
+    if not Posterior(kernel, pairs[kept]).unresolved:
+        return rest
+    order = np.concatenate([kept, rest])  # the best-conditioned rows stay
+    return order[_dependent(pairs[order], int(degrees[-1]))]
+
+
+def _dependent(points: Array, degree: int) -> Rows:
+    """The rows whose monomials of that degree are combinations of earlier rows', exactly.
+
+    This is Bareiss's elimination on the matrix (x·y)^degree, in integers.
+    """
+    mantissas, exponents = np.frexp(points)
+    shifts = np.where(mantissas == 0, 0, exponents - exponents.min(axis=1, keepdims=True))
+    whole = (mantissas * 2.0**53).astype(np.int64).astype(object) << shifts.astype(object)
+    residuals = (whole * whole).sum(axis=1) ** degree
+    steps: list[tuple[np.ndarray, int, int]] = []
+    kept, before = [], 1
+    while residuals.any() and len(points) * (degree * len(steps)) ** 3 < _EXACT_WORK:
+        row = int(np.flatnonzero(residuals)[0])
+        column = (whole @ whole[row]) ** degree
+        for earlier, pivot, divisor in steps:
+            column = (pivot * column - earlier * earlier[row]) // divisor
+        residuals = (column[row] * residuals - column * column) // before
+        steps.append((column, column[row], before))
+        before = column[row]
+        kept.append(row)
+    return np.setdiff1d(np.flatnonzero(residuals == 0), kept)

@@ -1,9 +1,11 @@
 """Multi-start ascent to the point of the sphere at which the observations say least."""
 
+from collections.abc import Callable
+from typing import Any, Protocol
+
 import numpy as np
 
 from rfdual.complexity.pointwise.gram import Progress
-from rfdual.complexity.pointwise.posterior import Posterior
 from rfdual.norms import Array
 from rfdual.sphere.sampling import sample_sphere
 
@@ -12,13 +14,29 @@ _STEPS = (12, 24, 64)  # after each round, the best quarter of the climbers goes
 _STAGE = "worst point"
 
 
+class Landscape(Protocol):
+    """The squared complexity as a function of the query, as a ``Posterior`` gives it."""
+
+    kernel: Any
+    points: Array
+
+    def objective(self, queries: Array, eps: float) -> tuple[Array, Array]: ...
+
+
 def worst_points(
-    posterior: Posterior, eps: float, rng: np.random.Generator, progress: Progress
+    posterior: Landscape,
+    heights: Callable[[Array], Array],
+    eps: float,
+    rng: np.random.Generator,
+    progress: Progress,
 ) -> Array:
-    """Local maxima and random points, (count, dim), the highest first."""
+    """Local maxima and random points, (count, dim), the highest first.
+
+    ``heights`` ranks the random starts, and need not be accurate.
+    """
     size, dim = posterior.points.shape
     pool = sample_sphere(_POOL, dim, rng)
-    pool = pool[np.argsort(-posterior.bounds(pool, eps).upper)]
+    pool = pool[np.argsort(-heights(pool))]
     count = int(np.clip(2**16 // size, 64, 512))
     for done, steps in enumerate(_STEPS, start=1):
         progress(_STAGE, done / (len(_STEPS) + 1))
@@ -27,7 +45,7 @@ def worst_points(
     return pool
 
 
-def _climb(posterior: Posterior, starts: Array, eps: float, steps: int) -> Array:
+def _climb(posterior: Landscape, starts: Array, eps: float, steps: int) -> Array:
     """Projected gradient ascent, each row with its own Barzilai-Borwein step; best first."""
     here = starts.copy()
     value, gradient = _tangent_gradient(posterior, here, eps)
@@ -49,9 +67,9 @@ def _climb(posterior: Posterior, starts: Array, eps: float, steps: int) -> Array
     return here[np.argsort(-value)]
 
 
-def _tangent_gradient(posterior: Posterior, queries: Array, eps: float) -> tuple[Array, Array]:
+def _tangent_gradient(posterior: Landscape, queries: Array, eps: float) -> tuple[Array, Array]:
     value, weights = posterior.objective(queries, eps)
     cosines = np.clip(queries @ posterior.points.T, -1 + 1e-12, 1 - 1e-12)  # cusps sit at +-1
-    slopes = posterior.kernel.slope(cosines)  # type: ignore[attr-defined]
+    slopes = posterior.kernel.slope(cosines)
     gradient = (weights * slopes) @ posterior.points
     return value, gradient - np.vecdot(gradient, queries)[:, None] * queries

@@ -29,8 +29,8 @@ def expansion_sup_norm(
     degree = spectrum.degree_for(0.0, _MAX_DEGREE)
     squared = SeriesKernel(spectrum.masses(degree) * spectrum.eigenvalues(degree), spectrum.dim)
     low_degrees = coefficients @ squared(centres) @ coefficients
-    low_degrees += (squared.error + 2 * error * spectrum.eigenvalue(1)) * spread
-    l2 = math.sqrt(low_degrees / norm**2 + spectrum.largest_beyond(degree))
+    low_degrees += (squared.error + 2 * error * spectrum.largest_eigenvalue) * spread
+    l2 = math.sqrt(low_degrees / norm**2 + spectrum.largest_beyond(degree)) + spectrum.blur()
 
     probes = np.vstack([centres, sample_sphere(_PROBES, spectrum.dim, rng)])
     for zoom in range(_ZOOMS):

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rfdual.complexity.pointwise.posterior import PointwiseBounds
-from rfdual.complexity.sphere.series import SPECTRUM_ERROR
+from rfdual.complexity.sphere.series import SPECTRUM_ERROR, if_in_reach
 from rfdual.norms import Array
 from rfdual.sphere.spectrum import Spectrum
 
@@ -23,15 +23,23 @@ _MAX_DEGREE = 96
 _MAX_OPERATIONS = 2e7  # a few seconds
 
 
-def extended_bounds(spectrum: Spectrum, points: Array, queries: Array) -> PointwiseBounds | None:
-    """Brackets at eps = 0 for distinct points, or None if out of reach or too dear."""
+def affordable_queries(spectrum: Spectrum, points: Array) -> int:
+    """At how many queries the extra digits take only a few seconds; 0 if the points are many."""
     size, dim = points.shape
-    entries = size * (size / 2 + len(queries))
-    if not spectrum.exact or not len(queries):
-        return None
-    degree = spectrum.degree_for(1e-16 * spectrum.tail(size), _MAX_DEGREE)
-    if entries * (size + 2 * dim + 6 * degree) > _MAX_OPERATIONS:
-        return None
+    per_query = size * (size + 2 * dim + 6 * _last_degree(spectrum, size))
+    return max(int(_MAX_OPERATIONS / per_query - size / 2), 0)
+
+
+def _last_degree(spectrum: Spectrum, size: int) -> int:
+    return spectrum.degree_for(1e-16 * if_in_reach(spectrum.tail, size, 0.0), _MAX_DEGREE)
+
+
+def extended_bounds(
+    spectrum: Spectrum, points: Array, queries: Array, upper_too: bool
+) -> PointwiseBounds:
+    """Brackets at eps = 0, for distinct points and an exact spectrum; at worst [0, inf]."""
+    size, dim = points.shape
+    degree = _last_degree(spectrum, size)
     with localcontext(prec=_DIGITS):
         masses = _decimals(spectrum.masses(degree))
         observed, asked = _unit_rows(points), _unit_rows(queries)
@@ -42,13 +50,12 @@ def extended_bounds(spectrum: Spectrum, points: Array, queries: Array) -> Pointw
         rounding = (size + 1) * _ENTRY_ERROR * masses.sum()
         # The neglected degrees add a positive semidefinite matrix, which only the upper end needs.
         neglected = (size + 1) * Decimal(spectrum.mass_beyond(degree))
-        lower, upper = (
-            _power_function(gram, cross, masses.sum(), shift)
-            for shift in (-rounding, rounding + neglected)
+        lower = _power_function(gram, cross, masses.sum(), -rounding)
+        upper = (
+            _power_function(gram, cross, masses.sum(), rounding + neglected) if upper_too else None
         )
-    if upper is None:
-        return None
     lower = np.zeros(len(queries)) if lower is None else lower
+    upper = np.full(len(queries), np.inf) if upper is None else upper
     return PointwiseBounds(lower * (1 - SPECTRUM_ERROR), upper * (1 + SPECTRUM_ERROR))
 
 

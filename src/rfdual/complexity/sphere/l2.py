@@ -6,11 +6,14 @@ from collections.abc import Callable
 from numpy.typing import ArrayLike
 
 from rfdual.bracket import Bracket
-from rfdual.complexity.pointwise.gram import Progress, as_tolerance, silent
+from rfdual.complexity.pointwise.gram import Progress, silent
 from rfdual.complexity.sphere.antipodes import essential_points
 from rfdual.complexity.sphere.convex_search import Sample, bracket_minimum
 from rfdual.complexity.sphere.secular import SecularFamily
 from rfdual.complexity.sphere.series import SPECTRUM_ERROR, if_in_reach, unit_points
+from rfdual.complexity.sphere.top_eigenvalue import TopEigenvalue
+from rfdual.limits import bracket_bytes, require_memory
+from rfdual.norms import Array
 from rfdual.sphere.kernels import SphereKernel
 from rfdual.sphere.spectrum import Spectrum
 
@@ -19,25 +22,14 @@ _DEEPEST = 1e-100  # relative to the top eigenvalue; no search goes below it
 
 def l2_complexity(
     kernel: SphereKernel,
-    points: ArrayLike,
+    points: Array,
     eps: float = 0.0,
     *,
     tolerance: float = 2e-4,
-    progress: Progress | None = None,
+    progress: Progress = silent,
 ) -> Bracket:
-    """Bracket the largest L2(sphere) norm over RKHS norm <= 1 and empirical norm <= eps.
-
-    Args:
-        kernel: The kernel of an activation on the sphere.
-        points: (n, dim) unit vectors. Repeats are allowed.
-        eps: The bound on the root mean square of f over the points.
-        tolerance: The relative width aimed at. Rounding or a slow series can leave it wider.
-        progress: Called with a stage's name and the fraction done.
-    """
-    spectrum, eps = kernel.spectrum, as_tolerance(eps)
-    if not 1e-5 <= tolerance < 1:
-        raise ValueError(f"tolerance must lie in [1e-5, 1), got {tolerance}")
-    points = unit_points(points, "points", spectrum.dim)
+    """The largest L2 norm over RKHS norm <= 1 and misfit <= eps, for checked unit vectors."""
+    spectrum = kernel.spectrum
     family = SecularFamily(kernel, points if eps else essential_points(spectrum, points))
     least, start, top = _search_range(family)
     lower, upper = least, top
@@ -45,24 +37,27 @@ def l2_complexity(
     def report(gap: float) -> None:
         whole = math.log(math.log(top / start) / tolerance)
         left = math.log(max(gap / tolerance, 1.0)) / whole
-        (progress or silent)("L2 complexity", min(max(1 - left, 0.0), 1.0))
+        progress("L2 complexity", min(max(1 - left, 0.0), 1.0))
 
     if math.log(top / start) > 2 * tolerance:
         if eps > 0:
             lower, upper = _with_misfit(family, start, top, eps, 2 * tolerance, report)
         else:
-            lower, upper = _top_eigenvalue(family, start, top, 2 * tolerance, report)
+            lower, upper = TopEigenvalue(family, start, top, 2 * tolerance).bracket(report)
         lower = lower if lower > start else least
-    (progress or silent)("L2 complexity", 1.0)
+    progress("L2 complexity", 1.0)
     return _root_bracket(spectrum, lower, min(upper, top))
 
 
 def covariance_gap(kernel: SphereKernel, points: ArrayLike, *, tolerance: float = 1e-2) -> Bracket:
     """The least c with |f|^2 in L2 <= 2 |f|^2 on the points + c |f|^2 in the RKHS, for all f."""
-    spectrum = kernel.spectrum
-    family = SecularFamily(kernel, unit_points(points, "points", spectrum.dim))
+    spectrum, rows = kernel.spectrum, unit_points(points, "points", kernel.spectrum.dim)
+    require_memory(bracket_bytes(*rows.shape), f"the covariance gap of {len(rows):,} points")
+    family = SecularFamily(kernel, rows)
     least, start, top = _search_range(family)
-    lower, upper = _top_eigenvalue(family, start, top, tolerance, lambda _: None, family.size / 2)
+    lower, upper = TopEigenvalue(family, start, top, tolerance, family.size / 2).bracket(
+        lambda _: None
+    )
     lower = lower if lower > start else least
     root = _root_bracket(spectrum, lower, upper)
     return Bracket(root.lower**2, root.upper**2)
@@ -72,7 +67,7 @@ def _search_range(family: SecularFamily) -> tuple[float, float, float]:
     """A lower bound, the least level to try, and an upper bound on the squared complexity."""
     # Some function in the span of the top n + 1 eigenfunctions vanishes at all n points.
     least = if_in_reach(family.spectrum.eigenvalue, len(family.points) + 1, 0.0)
-    top = family.spectrum.eigenvalue(1)
+    top = family.spectrum.largest_eigenvalue
     return least, max(least, _DEEPEST * top), top
 
 
@@ -82,46 +77,6 @@ def _root_bracket(spectrum: Spectrum, lower: float, upper: float) -> Bracket:
         max(math.sqrt(lower) * (1 - SPECTRUM_ERROR) - spectrum.blur(), 0.0),
         math.sqrt(upper) * (1 + SPECTRUM_ERROR) + spectrum.blur(),
     )
-
-
-def _top_eigenvalue(
-    family: SecularFamily,
-    start: float,
-    top: float,
-    gap: float,
-    report: Callable[[float], None],
-    ridge_per_level: float = 0.0,
-) -> tuple[float, float]:
-    """Bisect for the top posterior eigenvalue. Rounding is taken against each end in turn."""
-
-    def exceeded_at(level: float, degree: int, sign: int) -> bool:
-        secular = family.at(level, degree)
-        return secular.exceeded(ridge_per_level * level + sign * secular.slack)
-
-    def test(low: float, high: float, sign: int) -> tuple[float, int, bool]:
-        level = math.sqrt(low * high)
-        degree = family.degree_for((level - low) / 4)  # a wide bracket needs few degrees
-        level = family.off_poles(level, degree)
-        return level, degree, exceeded_at(level, degree, sign)
-
-    low, high, upper, low_degree = start, top, top, 0
-    while math.log(high / low) > gap:
-        level, degree, exceeded = test(low, high, +1)
-        if exceeded:
-            low, low_degree = level, degree
-        else:
-            neglected = family.spectrum.largest_beyond(degree)
-            upper = min(upper, level + neglected)
-            high = level if degree == family.max_degree else level + neglected
-        report(math.log(high / low))
-    if low == start or exceeded_at(low, low_degree, -1):
-        return low, upper
-
-    low, high = start, low  # rounding matters here, so the lower end needs its own search
-    while math.log(high / low) > max(gap / 4, math.log(upper / high) / 16):
-        level, _, exceeded = test(low, high, -1)
-        low, high = (level, high) if exceeded else (low, level)
-    return low, upper
 
 
 def _with_misfit(

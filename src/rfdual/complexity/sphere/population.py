@@ -9,16 +9,32 @@ from rfdual.sphere.spectrum import Spectrum
 
 _MAX_DEGREE = 2**18
 _WIDTH = 1e-9  # more levels are taken until the bracket is this narrow
-_ROUNDING = 1e-11  # covers the relative error of the eigenvalues and of their sums
+_ROUNDING = 1e-10  # covers the relative error of the eigenvalues and of their sums
 _SMALLEST_EPS = 1e-60  # relative to √κ(1); fourth powers of it stay within doubles
 
 
 def population_complexity(spectrum: Spectrum, eps: float) -> Bracket:
-    """sup of ‖f‖_∞ over ‖f‖_H <= 1 and ‖f‖_L² <= eps.
+    """A bracket of the largest |f(x)| on the sphere over RKHS norm <= 1 and L² norm <= eps.
 
     Its square is the minimum over μ > 0 of (μ + ε²) Σ N_k t_k / (t_k + μ). Any μ gives an upper
     end, and the zonal function Σ N_k t_k / (t_k + μ) P_k, scaled to be feasible, a lower end.
+
+    Parameters
+    ----------
+    spectrum : Spectrum
+    eps : float
+        The bound on the L² norm under the uniform measure.
+
+    Examples
+    --------
+    Linear functions in dimension 4 peak at twice their L² norm.
+
+    >>> from rfdual import Eigenvalues
+    >>> round(population_complexity(Spectrum(Eigenvalues("linear", [0, 1]), 4), 0.1).upper, 6)
+    0.2
     """
+    if not isinstance(spectrum, Spectrum):
+        raise ValueError(f"population_complexity takes a Spectrum(source, dim), got {spectrum!r}")
     if not eps >= 0:
         raise ValueError(f"eps must be at least 0, got {eps}")
     if eps == 0:

@@ -7,22 +7,35 @@ above the level. Degrees beyond the last one in the sum count with weight 0 in t
 
 import math
 from bisect import bisect_left
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import eigvalsh
-from scipy.linalg.lapack import dsytrf
+from scipy.linalg.blas import dsymv
+from scipy.linalg.lapack import dsytrf, dsytrs
 
 from rfdual.complexity.pointwise.gram import ROUNDING, distinct_rows
 from rfdual.complexity.sphere.series import series_error
 from rfdual.norms import Array
+from rfdual.sphere.forms import Table
 from rfdual.sphere.harmonics import legendre_series, multiplicity
 from rfdual.sphere.kernels import SphereKernel
 
-_PANEL = 128
+_PANEL = 64
+_LOOKUP = 12  # reading a table costs as much as this many degrees of a series
+_TABLE_ERROR = 1e-7  # relative to the level: far too little to widen a bracket
+_LANCZOS_STEPS = 24
 _SERIES_WORK = 2e9  # entries times degrees in one matrix
 _POLE_GAP = 1e-6
 _SMALL_LEVEL = 1e9  # in kernel errors: below this, cancellation against K costs digits
+
+
+class Inertia(NamedTuple):
+    """How many posterior eigenvalues lie above a level, and the LDL^T factors that tell."""
+
+    excess: int
+    factors: tuple[Array, np.ndarray] | None = None
 
 
 class Secular(NamedTuple):
@@ -32,16 +45,16 @@ class Secular(NamedTuple):
     slack: float
     above: int
 
-    def exceeded(self, ridge: float) -> bool:
-        """Whether the computed matrix puts a posterior eigenvalue above the level."""
+    def inertia(self, ridge: float) -> Inertia:
+        """The count that the computed matrix gives; at least 1 if no matrix was needed."""
         if not 0 < self.above <= len(self.matrix):
-            return self.above > 0
+            return Inertia(min(self.above, 1))
         shifted = np.array(self.matrix, order="F")
         shifted[np.diag_indices_from(shifted)] += ridge
         factor, pivots, _ = dsytrf(shifted, lower=1, lwork=64 * len(shifted), overwrite_a=1)
         # Each 2 x 2 pivot block has one eigenvalue of either sign.
         negative = np.sum(np.diag(factor)[pivots > 0] < 0) + np.sum(pivots < 0) // 2
-        return bool(negative < self.above)
+        return Inertia(max(self.above - int(negative), 0), (factor, pivots))
 
     def critical_ridge(self) -> float:
         """The ridge at which the top posterior eigenvalue reaches the level."""
@@ -58,7 +71,13 @@ class SecularFamily:
         self.kernel, self.spectrum, self.size = kernel, kernel.spectrum, len(points)
         self.points, counts = distinct_rows(points)
         self._root = np.sqrt(counts)
-        self._gram = kernel(self.points)
+        # Only the upper triangle is formed, in panels of rows that stay in the cache.
+        self._starts = range(0, len(self.points), _PANEL)
+        pairs = [(self.points[i : i + _PANEL], self.points[i:]) for i in self._starts]
+        self._cosines = [np.clip(rows @ columns.T, -1.0, 1.0) for rows, columns in pairs]
+        self._gram = [kernel.between(rows, columns) for rows, columns in pairs]
+        for panel in self._gram:
+            np.fill_diagonal(panel, self.spectrum.trace)
         affordable = int(np.clip(_SERIES_WORK / len(self.points) ** 2, 64, 4096))
         self.max_degree = self.spectrum.degree_for(0.0, affordable)
 
@@ -91,15 +110,48 @@ class SecularFamily:
             coefficients[: degree + 1] *= level / (level - poles)
             error = spectrum.mass_beyond(last)
 
-        matrix = np.zeros_like(self._gram, order="F")
-        for start in range(0, len(matrix), _PANEL):
-            rows = slice(start, start + _PANEL)
-            cosines = np.clip(self.points[rows] @ self.points[start:].T, -1.0, 1.0)
-            panel = legendre_series(coefficients, dim, cosines)
-            if last is None:
-                panel += self._gram[rows, start:]
-            matrix.T[rows, start:] = panel * self._root[start:] * self._root[rows, None]
-        return Secular(matrix, self.size * (error + series_error(coefficients, dim)), above)
+        matrix, rounding = self._series_matrix(coefficients, _TABLE_ERROR * level, last is None)
+        return Secular(matrix, self.size * (error + rounding), above)
+
+    def newton_step(self, level: float, inertia: Inertia) -> float:
+        """The change of level at which G, linearised, turns singular.
+
+        The step leads towards the top posterior eigenvalue if ``inertia.excess`` is 0 or 1, and
+        is infinite if there is none. It only guides the search.
+        """
+        assert inertia.factors is not None
+        degree = self.degree_for(level / 30)
+        poles, masses = self.spectrum.eigenvalues(degree), self.spectrum.masses(degree)
+        falling = masses * (poles / (level - poles)) * (level / (level - poles))  # -level dG/dlevel
+        slope, _ = self._series_matrix(falling, 1e-6 * falling.sum(), with_gram=False)
+        sign = 1.0 if inertia.excess else -1.0
+        value = _top_ritz_value(inertia.factors, slope, sign)
+        return sign * level / value if value > 0 else sign * math.inf
+
+    @cached_property
+    def _angles(self) -> list[Array]:
+        return [np.arccos(panel) for panel in self._cosines]
+
+    def _series_matrix(
+        self, coefficients: Array, allowed: float, with_gram: bool
+    ) -> tuple[Array, float]:
+        """The lower triangle of a series, and an entry's error; a table may add ``allowed``."""
+        dim, size, degrees = self.spectrum.dim, len(self.points), len(coefficients)
+        error = series_error(coefficients, dim)
+        cells = 16 + (2 * Table.roughness(coefficients) / allowed) ** 0.25 if allowed else math.inf
+        if 8 * error < allowed and 4 * cells * degrees < size**2 * (degrees - _LOOKUP) / 2:
+            table = Table(coefficients, dim, math.ceil(cells), 4 * error)
+            panels, error = map(table.of_angle, self._angles), table.error
+        else:
+            panels = map(partial(legendre_series, coefficients, dim), self._cosines)
+        matrix = np.zeros((size, size), order="F")
+        for start, panel, gram in zip(self._starts, panels, self._gram, strict=True):
+            if with_gram:
+                panel += gram
+            if size < self.size:
+                panel *= self._root[start:] * self._root[start : start + _PANEL, None]
+            matrix.T[start : start + _PANEL, start:] = panel
+        return matrix, error
 
     def _expansion_degree(self, level: float, degree: int) -> int | None:
         """Where to end the kernel's own series, if that is more accurate than its values."""
@@ -107,3 +159,25 @@ class SecularFamily:
             return None
         last = max(self.spectrum.degree_for(1e-14 * level, min(self.max_degree, 256)), degree)
         return last if self.spectrum.mass_beyond(last) < self.kernel.error else None
+
+
+def _top_ritz_value(factors: tuple[Array, np.ndarray], slope: Array, sign: float) -> float:
+    """Lanczos for the top eigenvalue of sign G^-1 slope, in the inner product of ``slope``."""
+    basis, images = np.zeros((2, _LANCZOS_STEPS, len(slope)))
+    projected, value = np.zeros((_LANCZOS_STEPS, _LANCZOS_STEPS)), 0.0
+    vector = np.random.default_rng(0).standard_normal(len(slope))
+    for step in range(_LANCZOS_STEPS):
+        image = dsymv(1.0, slope, vector, lower=1)
+        square = vector @ image
+        if not 0 < square < math.inf or (step > 3 and square < (1e-6 * value) ** 2):
+            break
+        basis[step], images[step] = vector / math.sqrt(square), image / math.sqrt(square)
+        vector = sign * dsytrs(*factors, images[step], lower=1)[0]
+        if not np.isfinite(vector).all():
+            break
+        projected[step] = images @ vector
+        vector -= projected[step] @ basis
+        before, value = value, np.linalg.eigvalsh(projected[: step + 1, : step + 1])[-1]
+        if step > 3 and abs(value - before) < 1e-4 * value:
+            break
+    return float(value)

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from rfdual.complexity.pointwise.gram import ROUNDING, as_points
 from rfdual.norms import Array
-from rfdual.sphere.harmonics import legendre_series
+from rfdual.sphere.harmonics import legendre_series, steepest_slopes
 from rfdual.sphere.kernels import unit_rows
 from rfdual.sphere.spectrum import OutOfReachError
 
@@ -24,7 +24,7 @@ def unit_points(values: ArrayLike, name: str, dim: int) -> Array:
 
 
 def if_in_reach(quantity: Callable[[int], float], m: int, otherwise: float) -> float:
-    """A spectrum's ``quantity(m)``; that of a user's own activation is known only so far."""
+    """A spectrum's ``quantity(m)``, or ``otherwise`` if the spectrum is not known that far."""
     try:
         return quantity(m)
     except OutOfReachError:
@@ -33,7 +33,7 @@ def if_in_reach(quantity: Callable[[int], float], m: int, otherwise: float) -> f
 
 def series_error(coefficients: Array, dim: int) -> float:
     """The rounding allowance for sum_k c_k P_k(x . y), and for factoring its matrix."""
-    cosine_roundings = (2 + math.sqrt(dim)) * _steepest(len(coefficients), dim)
+    cosine_roundings = (2 + math.sqrt(dim)) * steepest_slopes(dim, len(coefficients) - 1)
     roundings = 12 + np.arange(len(coefficients)) + cosine_roundings
     return ROUNDING * float(np.abs(coefficients) @ roundings)
 
@@ -54,11 +54,5 @@ class SeriesKernel:
 
     def slope(self, cosines: Array) -> Array:
         """The derivative in the cosine: P_k' is a multiple of P_(k-1) in dim + 2."""
-        scaled = self.coefficients * _steepest(len(self.coefficients), self.dim)
+        scaled = self.coefficients * steepest_slopes(self.dim, len(self.coefficients) - 1)
         return legendre_series(np.append(scaled[1:], 0.0), self.dim + 2, cosines)
-
-
-def _steepest(count: int, dim: int) -> Array:
-    """P_k'(1), the largest slope of P_k, for the first degrees."""
-    degrees = np.arange(count)
-    return degrees * (degrees + dim - 2) / (dim - 1)

@@ -1,0 +1,155 @@
+"""The ways to evaluate a kernel at cosines: each has ``value``, ``slope`` and ``error``."""
+
+import math
+
+import numpy as np
+
+from rfdual.kernels.angles import slope_in_cosine
+from rfdual.kernels.families import NamedKernel
+from rfdual.kernels.profiles import Profile
+from rfdual.norms import Array
+from rfdual.sphere.activations import Activation, homogeneous_form
+from rfdual.sphere.harmonics import legendre_series, steepest_slopes
+from rfdual.sphere.spectrum import Spectrum
+
+_EPS = float(np.finfo(float).eps)
+_TABLE_CELLS = 8192
+
+
+class ArcCosine:
+    """The closed form for max(0, t)^α: Cho and Saul's J_α, scaled to the sphere."""
+
+    def __init__(self, power: int, dim: int, trace: float, factor: float) -> None:
+        self.power = power
+        self.scale = factor**2 / (2 * math.pi * math.prod(dim + 2 * j for j in range(power)))
+        self.error = 8 * _EPS * trace
+
+    @staticmethod
+    def _angular(power: int, s: Array) -> Array:
+        arc = np.arccos(-s)
+        if power == 0:
+            return arc
+        sine = np.sqrt((1 - s) * (1 + s))
+        if power == 1:
+            return sine + arc * s
+        if power == 2:
+            return 3 * sine * s + arc * (1 + 2 * s * s)
+        return sine * (4 + 11 * s * s) + arc * s * (9 + 6 * s * s)
+
+    def value(self, s: Array) -> Array:
+        return self.scale * self._angular(self.power, s)
+
+    def of_angle(self, angles: Array) -> Array:
+        """For the step, the only power with a cusp."""
+        return self.scale * (math.pi - angles)
+
+    def slope(self, s: Array) -> Array:
+        if self.power == 0:  # infinite at ±1, where the nearest finite value stands in
+            return self.scale / np.sqrt(np.maximum((1 - s) * (1 + s), _EPS))
+        return self.scale * self.power**2 * self._angular(self.power - 1, s)
+
+
+class Series:
+    """Σ N_k t_k P_k, cut where the rest is below rounding or out of reach."""
+
+    def __init__(self, spectrum: Spectrum) -> None:
+        self.dim, trace = spectrum.dim, spectrum.trace
+        degree = max(spectrum.degree_for(_EPS * trace / 8), 1)
+        self.masses = spectrum.masses(degree)
+        k = np.arange(degree + 1.0)
+        self.slopes = (self.masses * steepest_slopes(self.dim, degree))[1:]
+        rounding = 8 * _EPS * float(self.masses @ (1 + k * k))
+        self.error = spectrum.mass_beyond(degree) + 2 * spectrum.noise * math.sqrt(trace) + rounding
+
+    def value(self, s: Array) -> Array:
+        return legendre_series(self.masses, self.dim, s)
+
+    def slope(self, s: Array) -> Array:
+        return legendre_series(self.slopes, self.dim + 2, s)
+
+
+class Table:
+    """A long series, tabulated once in the angle and read by cubic Hermite interpolation."""
+
+    def __init__(self, coefficients: Array, dim: int, cells: int, series_error: float) -> None:
+        self.step = math.pi / cells
+        angles = self.step * np.arange(cells + 1)
+        slopes = (coefficients * steepest_slopes(dim, len(coefficients) - 1))[1:]
+        values = legendre_series(coefficients, dim, np.cos(angles))
+        self.slopes = legendre_series(slopes, dim + 2, np.cos(angles))
+        tangents, rise = -self.step * np.sin(angles) * self.slopes, np.diff(values)
+        left, right = tangents[:-1], tangents[1:]
+        self.cubics = (left + right - 2 * rise, 3 * rise - 2 * left - right, left, values[:-1])
+        self.error = series_error + self.roughness(coefficients) / cells**4
+
+    @staticmethod
+    def roughness(coefficients: Array) -> float:
+        """The error of interpolation, times the fourth power of the number of cells."""
+        # P_k(cos θ) is a trigonometric polynomial, so its fourth derivative is at most k⁴.
+        return float(np.abs(coefficients) @ (math.pi * np.arange(len(coefficients))) ** 4) / 384
+
+    def _cells(self, angles: Array) -> tuple[np.ndarray, Array]:
+        position = angles / self.step
+        cell = np.minimum(position.astype(np.intp), len(self.slopes) - 2)
+        return cell, position - cell
+
+    def value(self, s: Array) -> Array:
+        return self.of_angle(np.arccos(s))
+
+    def of_angle(self, angles: Array) -> Array:
+        cell, u = self._cells(angles)
+        values = self.cubics[0].take(cell)
+        for row in self.cubics[1:]:
+            values *= u
+            values += row.take(cell)
+        return values
+
+    def slope(self, s: Array) -> Array:
+        cell, u = self._cells(np.arccos(s))
+        return (1 - u) * self.slopes[cell] + u * self.slopes[cell + 1]
+
+
+class Named:
+    """The closed form of a named kernel."""
+
+    def __init__(self, kernel: NamedKernel, dim: int) -> None:
+        self.value, self.of_angle = kernel.profile, kernel.of_angle
+        # Rows are of unit length only to a few roundings, which the chord takes for an angle.
+        self.error = kernel.relative_error(dim) + abs(1 - float(self.of_angle(np.array(4 * _EPS))))
+
+    def slope(self, s: Array) -> Array:
+        return slope_in_cosine(self.of_angle, s)
+
+
+class Measured:
+    """A user's profile, with an error that is measured by moving its argument a little."""
+
+    def __init__(self, profile: Profile, dim: int, trace: float) -> None:
+        self.value, values = profile, profile.finite_values
+        shift = (dim / 2 + 2) * _EPS  # the rounding of a cosine
+        near = 1 - np.append(0.0, np.geomspace(_EPS / 2, 1e-3, 512))
+        s = np.concatenate([near, -near, np.cos(np.linspace(0.04, math.pi - 0.04, 2048))])
+        moved = max(np.abs(values((s + h).clip(-1, 1)) - values(s)).max() for h in (shift, -shift))
+        # Over so short a step a second difference is all rounding, the function's own.
+        h = 1e-9 * (1 - np.abs(s))
+        rough = np.abs(values(s + h) - 2 * values(s) + values(s - h)).max()
+        self.error = 4 * float(moved + rough) + 16 * _EPS * trace
+
+    def slope(self, s: Array) -> Array:
+        return slope_in_cosine(lambda angles: self.value(np.cos(angles)), s)
+
+
+def form_of(spectrum: Spectrum) -> ArcCosine | Series | Table | Named | Measured:
+    """The most accurate form that the spectrum's source allows."""
+    source, dim = spectrum.source, spectrum.dim
+    if isinstance(source, NamedKernel):
+        return Named(source, dim)
+    if isinstance(source, Profile):
+        return Measured(source, dim, spectrum.trace)
+    power, factor = homogeneous_form(source) if isinstance(source, Activation) else (None, 1.0)
+    if power is not None:
+        return ArcCosine(power, dim, spectrum.trace, factor)
+    series = Series(spectrum)
+    if len(series.masses) <= 64:
+        return series
+    return Table(series.masses, dim, _TABLE_CELLS, series.error)
