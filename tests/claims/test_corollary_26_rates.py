@@ -6,13 +6,13 @@ import pytest
 from precise_activations import PRECISE
 
 from rfdual.claims.corollary_26.derivatives import MAX_ORDER, derivative_peak
+from rfdual.claims.corollary_26.tail_law import greatest_product
 from rfdual.complexity.explicit_bounds import covariance_level
 from rfdual.complexity.sphere.population import population_complexity
 from rfdual.complexity.sphere.sample_sizes import necessary_samples, sufficient_samples
-from rfdual.claims.corollary_26.tail_law import greatest_product
 from rfdual.sphere.spectrum import Spectrum
 
-SMOOTH = ["sigmoid", "softplus", "arctan", "gelu", "silu"]
+SMOOTH = ["sigmoid", "softplus", "arctan", "gelu", "silu", "tanh"]
 
 
 @pytest.mark.parametrize("name", SMOOTH)

@@ -1,45 +1,29 @@
 import pytest
-from claim_kit import (
-    assert_corruption_shows,
-    assert_sound,
-    checks_of,
-    preset_settings,
-    quick_results,
-)
+from claim_kit import assert_sound, checks_of, quick_results
 
-from rfdual.claims.theorem_22.plan import jobs
-from rfdual.pipeline.evaluate import evaluate
 from rfdual.protocol.check import verdict
 
 
-def test_the_claim_holds_with_lemma_36_corrected():
-    assert_sound("theorem_22", "holds_corrected")
+def found(name, results):
+    (check,) = (c for c in checks_of("theorem_22", results) if c.name == name)
+    return check
+
+
+def test_the_claim_holds():
+    assert_sound("theorem_22", "holds")
 
 
 @pytest.mark.parametrize(
-    ("check", "group", "columns", "factor"),
+    ("group", "printed", "predicted"),
     [
-        ("in_ball", "fits", ["norm"], 1.01),
-        ("training_error", "fits", ["training_error"], 100.0),
-        ("covariance", "fits", ["covariance_lower", "covariance_upper"], 1e12),
-        ("pointwise", "pointwise", ["bound"], 0.5),
-        ("uniform_error", "fits", ["explicit_bound"], 0.01),
-        ("equation_9", "fits", ["computed_bound"], 0.2),
-        ("equation_35", "rate", ["exponent"], 1.05),
-        ("lemma_36_residual", "projections", ["residual"], 1.0001),
-        ("lemma_36_norm", "projections", ["count"], 1.0001),
+        ("projections", "residual_printed", "beyond"),
+        ("projections", "norm_printed", "count_printed"),
+        ("step", "beyond", "tail"),
     ],
 )
-def test_corruption_shows(check, group, columns, factor):
-    assert_corruption_shows("theorem_22", check, group, columns, factor)
-
-
-@pytest.mark.parametrize(
-    ("printed", "predicted"), [("residual_printed", "tail"), ("norm_printed", "count_printed")]
-)
-def test_a_counterexample_that_vanishes_leaves_the_claim_undecided(printed, predicted):
+def test_a_counterexample_that_vanishes_leaves_the_claim_undecided(group, printed, predicted):
     results = quick_results("theorem_22")
-    results["projections"][printed] = results["projections"][predicted]
+    results[group][printed] = results[group][predicted]
     assert verdict(checks_of("theorem_22", results)) == "undecided"
 
 
@@ -49,33 +33,37 @@ def test_lemma_36_by_hand_on_the_ordinary_sphere():
     assert rows.loc[3, ["norm_printed", "count_printed"]].tolist() == pytest.approx([8, 15])
 
 
-def test_a_fit_inside_the_ball_can_break_the_uniform_bound():
+def test_the_step_of_lemma_37_fails_by_these_factors():
+    excess = (
+        quick_results("theorem_22")["step"].set_index(["kernel", "degree"]).eval("beyond / tail")
+    )
+    assert [excess["relu", 3], excess["sigmoid", 4]] == pytest.approx([2.4, 2.1e3], rel=0.03)
+
+
+def test_the_main_check_alone_refuses_the_zero_estimator_and_an_oracle():
     results = quick_results("theorem_22")
-    fits = results["fits"]
-    fits["error_lower"] = fits["error_upper"] = fits["ball_error"]
-    assert (fits["ball_error"] < fits["trivial"]).all()
-    status = {c.name: c.status for c in checks_of("theorem_22", results)}
-    assert status["in_ball"] == "holds" != status["uniform_error"]
+    for error in (results["fits"]["zero_error"], 0.0):
+        results["fits"]["ball_uniform"] = error
+        assert found("ball_error", results).status == "violated"
+
+
+def test_a_fit_inside_the_ball_can_break_the_explicit_bound():
+    results = quick_results("theorem_22")
+    hidden = results["hidden"]
+    hidden["lower"] = hidden["upper"] = hidden["trivial"]
+    assert found("uniform_error", results).status != "holds"
 
 
 @pytest.mark.parametrize(
-    ("check", "bound", "trivial"),
+    ("check", "group", "bound", "trivial"),
     [
-        ("training_error", "training_bound", "trivial"),
-        ("covariance", "covariance_bound", "top_eigenvalue"),
-        ("uniform_error", "explicit_bound", "ball_error"),
+        ("ball_error", "fits", "complexity", "zero_error"),
+        ("covariance", "gaps", "covariance_bound", "top_eigenvalue"),
+        ("lemma_38", "gaps", "bound", "trivial"),
+        ("uniform_error", "hidden", "explicit_bound", "trivial"),
     ],
 )
-def test_vacuous_cases_are_not_counted(check, bound, trivial):
+def test_vacuous_cases_are_not_counted(check, group, bound, trivial):
     results = quick_results("theorem_22")
-    results["fits"][bound] = results["fits"][trivial]
-    (found,) = (c for c in checks_of("theorem_22", results) if c.name == check)
-    assert (found.status, found.cases) == ("undecided", 0)
-
-
-def test_cancelling_coefficients_leave_equation_9_undecided_and_not_violated():
-    changes = {"dims": [2], "sizes": [50], "noise": 1e-3}
-    errors = jobs(preset_settings("theorem_22", "quick").model_copy(update=changes))["fits"]
-    results = quick_results("theorem_22") | evaluate({"fits": errors}, seed=0)
-    (found,) = (c for c in checks_of("theorem_22", results) if c.name == "equation_9")
-    assert found.status == "undecided"
+    results[group][bound] = results[group][trivial]
+    assert (found(check, results).status, found(check, results).cases) == ("undecided", 0)

@@ -36,7 +36,7 @@ def fit_errors_job(
         params,
         spectrum | {"data": data, "fits": fits},
         random=True,
-        seconds=repetitions * (0.02 + 6e-8 * n * (n + 500) + 1e-6 * rows * n),
+        seconds=repetitions * (0.02 + 1e-7 * n * (n + 500) + 1e-6 * rows * n),
         megabytes=matrices(3, n + 500, n + 3 * rows + dim) + stored,
     )
 

@@ -23,9 +23,9 @@ def multiples(ax: Axes, table: pd.DataFrame) -> None:
     errors, ceilings = (ratio(table, "fits", q, "complexity") for q in ("ball_uniform", "ceiling"))
     errors["counted"] = select(table, "fits", "counted")["mean"].to_numpy() > 0
     for series, label, rows in kernel_curves(errors, 6):
-        curve(ax, rows, "n", series=series, label=label, markerfacecolor="white")
-        solid = rows[rows["counted"]]
-        ax.plot(solid["n"], solid["mean"], linestyle="", **series_style(series))
+        curve(ax, rows, "n", series=series, label=label)
+        shown = rows[~rows["counted"]]
+        ax.plot(shown["n"], shown["mean"], linestyle="", mfc="white", **series_style(series))
     lowest = ceilings.loc[ceilings["mean"].idxmin()]
     for height in (FLOOR, lowest["mean"]):
         ax.axhline(height, color=GREY, linestyle="--")

@@ -28,8 +28,8 @@ def error(ax: Axes, table: pd.DataFrame) -> None:
     real = select(table, "fits", "ball_uniform", kernel=name)
     rows = table[table["activation"] == name]
     slope = "".join(f"\nslope −{-s:.2f}" for s in select(rows, "rates", "slope")["mean"])
-    curve(ax, select(rows, "guarantees", "bound"), "n", "bound", 3, "eq. 38, explicit")
-    curve(ax, select(rows, "guarantees", "upper"), "n", "other", 2, "guarantee")
+    curve(ax, select(rows, "guarantees", "bound"), "n", "bound", 3, "eq. 38, our constants")
+    curve(ax, select(rows, "guarantees", "upper"), "n", "other", 2, "guarantee from the spectrum")
     curve(ax, select(rows, "model", "ball"), "n", label="ball, sequence model" + slope, marker="")
     curve(
         ax,
@@ -51,7 +51,7 @@ def weights(ax: Axes, table: pd.DataFrame) -> None:
         own = rows[rows["activation"] == name]
         curve(ax, own[own["weights"] == "sqrt_d"], "accuracy", series=series, label=NAMES[name])
         curve(ax, own[own["weights"] == "unit"], "accuracy", "bound", series)
-    title = rf"Weights of norm $\sqrt{{d}}$ cost dearly ($d$ = {rows['dim'].max():g})"
+    title = f"Large weights cost ($d$ = {rows['dim'].max():g})"
     labels = (r"uniform error / $\sqrt{\kappa}$", "samples needed")
     finish(ax, title, *labels, "x", [("bound", "unit weights")])
     powers_of_ten(ax)
@@ -82,3 +82,4 @@ def derivatives(ax: Axes, table: pd.DataFrame) -> None:
     ax.axhline(2, color=GREY, linestyle="--", label=r"$2\,k!$")
     ax.plot(orders, [1 / (k * (k - 1)) for k in orders], "k-.", label=r"$\Gamma(k-1)$")
     finish(ax, "Assumption 25", "order $k$", "$B_k/k!$", "y", direct=True)
+    ax.xaxis.set_major_locator(MaxNLocator(6, integer=True))

@@ -24,8 +24,8 @@ def _unit_weights(ax: Axes, necessary: pd.DataFrame, sufficient: pd.DataFrame) -
         ax.plot(rows["dim"], rows["mean"], color=_SMOOTH, linewidth=1.2)
     ax.plot(enough, color=_SMOOTH, linestyle="--", linewidth=1.2)
     ax.fill_between(enough.index, 0, enough, color=_SMOOTH, alpha=0.1, linewidth=0)
-    label_end(ax, enough.iloc[-1], "enough\nfor all", _SMOOTH)
-    label_end(ax, necessary.groupby("dim")["mean"].mean().iloc[-1], "smooth", _SMOOTH)
+    label_end(ax, enough.iloc[-1], "smooth:\nenough", _SMOOTH)
+    label_end(ax, necessary.groupby("dim")["mean"].mean().iloc[-1], "smooth:\nneeded", _SMOOTH)
 
 
 def _large_weights(ax: Axes, necessary: pd.DataFrame) -> None:
@@ -43,7 +43,9 @@ def draw(table: pd.DataFrame) -> Figure:
     is_relu = necessary["activation"] == "relu"
     relu, smooth = necessary[is_relu], necessary[~is_relu]
     top = 1.08 * max(smooth["mean"].max(), sufficient["mean"].max())
-    title = f"Samples that any method needs for {HEADLINE_ACCURACY:.0%} error on the whole sphere"
+    title = (
+        f"Samples that any method needs for {HEADLINE_ACCURACY:.0%} worst-case error on the sphere"
+    )
     figure, (left, right) = panels(title, 1, 2)
     figure.set_figheight(0.56 * figure.get_figwidth())
     _unit_weights(left, smooth[smooth["weights"] == "unit"], sufficient)
@@ -51,7 +53,13 @@ def draw(table: pd.DataFrame) -> Figure:
     finish(
         left, "Weights of norm 1:\nsmooth activations are cheap", "dimension $d$", "samples", "x"
     )
-    finish(right, "Norm √d, the usual scale:\nthey are not", "dimension $d$", "", "x")
+    finish(
+        right,
+        "Weights of norm √d, as is usual:\nsmooth activations are costly",
+        "dimension $d$",
+        "",
+        "x",
+    )
     for ax in (left, right):
         _relu(ax, relu, top)
         ax.set(xlim=(relu["dim"].min(), relu["dim"].max()), ylim=(0, top))

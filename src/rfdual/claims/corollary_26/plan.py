@@ -108,7 +108,7 @@ def jobs(settings: Corollary26Settings) -> Jobs:
 def _model_job(name: str, noise: float) -> Job:
     """The worst d grows like (n/ς²)^(1/3), and stays inside this grid of dimensions."""
     dims = [round(LARGEST_DIM / 2 ** (step / 2)) for step in range(17)]
-    sizes = [max(round(noise**2 * 10 ** (step / 2)), 1) for step in range(10, 19)]
+    sizes = [max(round(noise**2 * 10 ** (step / 2)), 1) for step in range(8, 17)]
     params = {"name": name, "dims": dims[::-1], "sizes": sorted(set(sizes)), "noise": noise}
     return Job("complexity", _HERE + "tractability:model_errors", params, random=True)
 

@@ -27,7 +27,7 @@ def rates(ax: Axes, table: pd.DataFrame) -> None:
     table = table[(table["kernel"] == kernel) & (table["dim"] == dim)]
     for name, (label, series, role) in _CURVES.items():
         for row in select(table, "exponents", "measured", curve=name).itertuples():
-            label += f"\n−{row.mean:.3f} ± {row.ci_high - row.mean:.3f}"
+            label += f"\n−{row.mean:.3f} ± {max(row.ci_high - row.mean, 1e-3):.3f}"
         curve(ax, ratio(table, "model", name, "zero_error"), "n", role, series, label, marker="")
         if role == "measured":
             real = ratio(table, "fits", f"{name}_peak", "zero_error")

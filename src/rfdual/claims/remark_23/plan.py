@@ -137,7 +137,8 @@ CLAIM = Claim(
         r"Let $\lambda_j \sim j^{-(1+2\beta)}$. In the sequence model, ridge regression's error "
         r"at a point falls like $n^{-\beta/(2\beta+1)}$, the rate of Proposition 4's lower bound "
         "and the square of Theorem 22's. Least squares on the ball lies between, with a measured "
-        r"power close to $\beta/(2\beta+2)$, and Corollary 21's noisy bound falls like $n^{-\beta}$. "
+        r"power close to $\beta/(2\beta+2)$, and Corollary 21's noisy bound falls like "
+        r"$n^{-\beta}$. "
         "This is our finding about v1. The abstract of the revised paper announces sharp rates "
         "and near-optimal ridge regression, so it appears to share it, and we claim no priority."
         "\n\n"
@@ -145,8 +146,8 @@ CLAIM = Claim(
         r"\Lambda(m)\,\Vert f\Vert_H + \sqrt{m/a}\,\Vert f\Vert_\rho$, with the $\Lambda$ of "
         "uniform weights. Theorem 22 then keeps its rate."
     ),
-    finding="Under noise, ridge regression attains the best rate. Theorem 22's upper bound and "
-    "Corollary 21's lower bound each miss it by a power.",
+    finding="Under noise, ridge regression attains the best rate at each point. Theorem 22's and "
+    "Corollary 21's bounds each miss it by a power.",
     main_check="true_rate",
     caption="Markers come from real samples. Solid lines come from the Gaussian sequence model, "
     "which is a model of large samples and is checked against the real ones where both exist.",
@@ -156,7 +157,8 @@ CLAIM = Claim(
         "interval. Theorem 22's bound settles later, and is fitted at the squares of those sizes.",
         "exponents": r"Fitted powers for every kernel, on the curves that $\beta$ predicts.",
         "agreement": "The error on real samples over that in the model. Filled markers are least "
-        "squares on the ball, and hollow ones ridge regression.",
+        "squares on the ball, and hollow ones ridge regression. The draws are skewed, so "
+        "the intervals of a few are rough.",
         "multiples": r"Over the whole sphere, the ball's error on real samples stays a small "
         r"multiple of $I_\rho(\varsigma/\sqrt{n})$ at these sizes. Hollow markers are not counted.",
         "densities": "ReLU on the circle with uneven inputs and weights. Our bound is attained "

@@ -108,8 +108,8 @@ def _lemma_38(gaps: pd.DataFrame, pointwise: pd.DataFrame) -> list[Check]:
         at_most(
             "lemma_38",
             r"In the ball, a misfit of $\varepsilon$ on the sample allows a uniform norm of "
-            r"at most $\min_m \Lambda(m) + \sqrt{m\,(2\varepsilon^2 + c)}$, where $c$ is the level of the "
-            "covariance inequality that the sample needs.",
+            r"at most $\min_m \Lambda(m) + \sqrt{m\,(2\varepsilon^2 + c)}$, where $c$ is the "
+            "level of the covariance inequality that the sample needs.",
             Ends(telling["lower"], telling["upper"]),
             telling["bound"],
         ),

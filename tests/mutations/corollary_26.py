@@ -1,0 +1,33 @@
+from fit_mutants import FIT_MUTANTS, scaled
+from mutation_kit import Mutant
+
+from rfdual.experiments.sequence_model import ridge_error
+
+TAIL = "rfdual.sphere.spectrum:Spectrum.tail"
+SIZES = "rfdual.complexity.sphere.sample_sizes:"
+
+
+def ridge_for_ball(real, levels, rng):
+    return 0 * real(levels, rng) + ridge_error(levels)
+
+
+MUTANTS = [
+    *FIT_MUTANTS,
+    Mutant("model_ball_is_ridge", "rfdual.experiments.sequence_model:ball_errors", ridge_for_ball),
+    Mutant("tail_low", TAIL, scaled(0.8)),
+    Mutant("tail_high", TAIL, scaled(1.2)),
+    Mutant("sufficient_halved", SIZES + "sufficient_samples", scaled(0.5)),
+    Mutant(
+        "necessary_for_twice_the_error",
+        SIZES + "necessary_samples",
+        lambda real, spectrum, error: real(spectrum, 2 * error),
+    ),
+    Mutant(
+        "weights_of_half_the_norm",
+        "rfdual.sphere.activations:scaled_activation",
+        lambda real, name, norm: real(name, norm / 2),
+    ),
+    Mutant(
+        "derivatives_doubled", "rfdual.claims.corollary_26.derivatives:derivative_peak", scaled(2)
+    ),
+]
