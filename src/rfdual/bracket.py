@@ -5,7 +5,19 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Bracket:
-    """An interval that holds a value: ``lower`` is attained, ``upper`` is proved."""
+    """An interval that holds a value: ``lower`` is attained, ``upper`` is proved.
+
+    Parameters
+    ----------
+    lower, upper : float
+        The two ends, in that order.
+
+    Examples
+    --------
+    >>> bracket = Bracket(3, 4)
+    >>> 3.5 in bracket, bracket.relative_width
+    (True, 0.25)
+    """
 
     lower: float
     upper: float

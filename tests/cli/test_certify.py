@@ -4,8 +4,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from rfdual import Box, Pool, uniform_complexity
 from rfdual.cli import progress
 from rfdual.cli.main import main
+from rfdual.kernels.families import named_kernel
 from rfdual.sphere.activations import ACTIVATIONS
 
 DATA = Path(__file__).parents[1] / "data"
@@ -15,8 +17,8 @@ DESIGNS = json.loads((DATA / "designs.json").read_text())
 
 @pytest.fixture
 def certify(capsys):
-    def call(path, *options, status=0):
-        assert main(["certify", str(path), "--activation", "relu", *map(str, options)]) == status
+    def call(path, *options, kernel="--activation relu", status=0):
+        assert main(["certify", str(path), *kernel.split(), *map(str, options)]) == status
         return capsys.readouterr()
 
     return call
@@ -93,7 +95,8 @@ def test_too_many_points_are_refused_with_their_memory(certify, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "options", ["--eps -1", "--eps nan", "--seed -1", "--max-points 0", "--at-columns 1-3"]
+    "options",
+    ["--eps -1", "--eps nan", "--seed -1", "--max-points 0", "--at-columns 1-3", "--weights w"],
 )
 def test_bad_options_are_named(certify, options):
     assert options.split()[0] in certify(POINTS, *options.split(), status=2).err
@@ -107,3 +110,59 @@ def test_bad_queries_are_named(certify, tmp_path, text, cause):
     (tmp_path / "q.csv").write_text(text)
     printed = certify(POINTS, "--at", tmp_path / "q.csv", status=2)
     assert "q.csv" in printed.err and cause in printed.err and printed.out == ""
+
+
+@pytest.fixture
+def table(tmp_path):
+    def write(name, rows, header="x,y"):
+        np.savetxt(tmp_path / name, rows, delimiter=",", header=header, comments="")
+        return tmp_path / name
+
+    return write
+
+
+FLAT = np.random.default_rng(0).uniform(-1, 1, (40, 2))
+
+
+def test_a_pool_off_the_sphere_with_weights(certify, table):
+    weights = np.arange(30) % 4
+    pool = table("pool.csv", np.column_stack([weights, FLAT[10:, ::-1]]), "w,y,x")
+    options = (table("p.csv", FLAT[:10]), "--over", pool, "--weights", "w", "--eps", 0.01)
+    result = json.loads(certify(*options, "--json", kernel="--kernel ntk").out)
+    found = uniform_complexity(named_kernel("ntk"), FLAT[:10], 0.01, over=Pool(FLAT[10:], weights))
+    assert result["uniform"]["lower"] == pytest.approx(found.bracket.lower)
+    assert result["l2"]["upper"] == pytest.approx(found.l2.upper)
+    assert result["trivial"] == pytest.approx(np.linalg.norm(FLAT[10:][weights > 0], axis=1).max())
+    assert result["worst_point"] == FLAT[9 + result["worst_row"]].tolist()
+    assert f"data row {result['worst_row']}." in certify(*options, kernel="--kernel ntk").out
+
+
+def test_an_activation_needs_the_sphere_only_if_it_is_not_homogeneous(certify, table):
+    flat = table("p.csv", FLAT)
+    assert "over a pool of 40 points" in certify(flat, "--over", flat).out
+    assert "unit sphere" in certify(flat, "--over", flat, kernel="--activation erf", status=2).err
+    assert "over a pool" in certify(POINTS, "--over", POINTS, kernel="--activation erf").out
+
+
+@pytest.mark.parametrize("box", ["-1:1", "-1:1,-1e0:1", "-1.0:1, -1:1"])
+def test_a_box_may_start_below_zero(certify, table, box):
+    kernel, options = "--kernel matern --scale 0.5,2", (table("p.csv", FLAT), "--box", box)
+    result = json.loads(certify(*options, "--json", kernel=kernel).out)
+    found = uniform_complexity(named_kernel("matern", scale=[0.5, 2]), FLAT, over=Box(-1, [1, 1]))
+    assert result["uniform"] == {"lower": found.bracket.lower, "upper": found.bracket.upper}
+    assert result["l2"] is None and result["box"] == [[-1, 1]] * 2
+    assert "on the whole box" in certify(*options, kernel=kernel).out
+
+
+def test_notes_on_the_result_are_printed(certify, table):
+    line = table("p.csv", np.linspace(0, 1, 40), "t")
+    printed = certify(line, "--box", "0:1", "--json", kernel="--kernel gaussian")
+    assert "singular" in json.loads(printed.out)["notes"][-1] and "singular" in printed.err
+
+
+@pytest.mark.parametrize(
+    ("box", "cause"),
+    [("0,1", "--box must"), ("0:1,0:1", "2 ranges"), ("1:0", "--box: each"), ("0:1", "stationary")],
+)
+def test_a_bad_box_is_named(certify, box, cause):
+    assert cause in certify(POINTS, "--box", box, status=2).err

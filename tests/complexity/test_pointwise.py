@@ -123,11 +123,11 @@ def test_many_queries_give_what_few_do(kernel):
 def test_many_queries_hold_the_high_precision_value_of_a_poor_matrix(shrink, resolved, size):
     points, queries = shrink * DESIGNS["duplicates"], shrink * QUERIES
     expected = np.sqrt(size) * exact_pointwise(exact_gaussian, points, queries)
-    few = pointwise_complexity(size * RBF(), points, queries)
+    few = pointwise_complexity(size * RBF(), points, np.tile(queries, (30, 1)))
     many = pointwise_complexity(size * RBF(), points, np.tile(queries, (1400, 1)))
     lower, upper = many.lower[:3], many.upper[:3]
     assert np.all((lower <= expected) & (expected <= upper) & ((lower > 0) == resolved))
-    assert np.all(upper - lower <= 1.3 * (few.upper - few.lower))
+    assert np.all(upper - lower <= 1.3 * (few.upper - few.lower)[:3])
 
 
 def test_notes_travel_with_the_pair():

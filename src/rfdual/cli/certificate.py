@@ -1,67 +1,82 @@
 """The result of rfdual certify in words."""
 
-import textwrap
+import math
 from collections.abc import Mapping
 from typing import Any
 
 from tabulate import tabulate
 
-from rfdual.cli.output import outwards
-from rfdual.readers.columns import as_ranges
-from rfdual.readers.points import PointFile
+from rfdual.cli.output import outwards, wrap
+from rfdual.cli.point_options import Files
+from rfdual.readers.table import as_ranges
 
 _DIGITS = 6
-_WIDTH = 96
 _SHOWN_COORDINATES = 12
+_RANGE = {
+    "sphere": "The worst case ranges over the whole sphere, even where your data never fall, and "
+    "'l2' weighs the sphere uniformly.",
+    "pool": "The worst case ranges over the rows of the pool and says nothing of other inputs; "
+    "'l2' and 'floor' weigh those rows equally, or by --weights.",
+    "box": "The worst case ranges over the whole box, even where your data never fall.",
+}
 
 
-def describe(result: Mapping[str, Any], design: PointFile, queries: PointFile | None) -> str:
+def describe(result: Mapping[str, Any], files: Files) -> str:
     """What was read, the brackets, what they bound, and what that rests on."""
-    scaled = ", scaled to length 1" if result["normalized"] else ""
-    blocks = [
-        _wrap(
-            f"n = {result['n']} points on the unit sphere in dimension d = {result['dim']} "
-            f"(columns {as_ranges(design.columns)}{scaled}); activation {result['activation']}; "
-            f"eps = {result['eps']:g}."
-        ),
-        _brackets(result),
-        _worst_point(result),
-    ]
-    if queries is not None:
+    blocks = [wrap(_setting(result, files)), _brackets(result), wrap(_worst_point(result))]
+    if "at" in files:
         rows = [
             (row, *outwards(at["lower"], at["upper"], _DIGITS))
-            for row, at in zip(queries.rows, result["at"], strict=True)
+            for row, at in zip(files["at"].rows, result["at"], strict=True)
         ]
         table = tabulate(rows, ("row", "lower", "upper"), disable_numparse=True)
         blocks.append(f"The largest |f(x)| at each query x, by its row in the file:\n{table}")
-    return "\n\n".join([*blocks, *map(_wrap, _meaning(result))])
+    return "\n\n".join([*blocks, *map(wrap, _meaning(result))])
+
+
+def _setting(result: Mapping[str, Any], files: Files) -> str:
+    scaled = ", scaled to length 1" if result["normalized"] else ""
+    place, domain = "", ""
+    if result["over"] == "sphere":
+        place = " on the unit sphere"
+    elif result["over"] == "pool":
+        domain = f"; over a pool of {result['pool_size']} points"
+    else:
+        domain = "; over the box " + ", ".join(f"{low:g}:{high:g}" for low, high in result["box"])
+    return (
+        f"n = {result['n']} points{place} in dimension d = {result['dim']} "
+        f"(columns {as_ranges(files['points'].columns)}{scaled}); "
+        f"{'activation' if result['activation'] else 'kernel'} {result['kernel']}; "
+        f"eps = {result['eps']:g}{domain}."
+    )
 
 
 def _brackets(result: Mapping[str, Any]) -> str:
-    uniform, l2, trivial = result["uniform"], result["l2"], result["trivial"]
-    floor, ceiling = outwards(result["floor"], trivial, _DIGITS)
+    over = result["over"]
+    meanings = {
+        "uniform": f"largest |f(x)| on the whole {over}",
+        "l2": f"largest root mean square of f over the {over}",
+    }
     rows = [
-        (
-            "uniform",
-            *outwards(uniform.lower, uniform.upper, _DIGITS),
-            "largest |f(x)| on the whole sphere",
-        ),
-        (
-            "l2",
-            *outwards(l2.lower, l2.upper, _DIGITS),
-            "largest root mean square of f over the sphere",
-        ),
-        ("floor", floor, "", "no n points bring 'uniform' lower"),
-        ("trivial", "", ceiling, "'uniform' with no points at all"),
+        (name, *outwards(result[name].lower, result[name].upper, _DIGITS), meaning)
+        for name, meaning in meanings.items()
+        if result[name] is not None
     ]
+    floor, ceiling = outwards(result["floor"], result["trivial"], _DIGITS)
+    if not math.isnan(result["floor"]):
+        rows.append(("floor", floor, "", "no n points bring 'uniform' lower"))
+    rows.append(("trivial", "", ceiling, "'uniform' with no points at all"))
     return tabulate(rows, ("worst case", "lower", "upper", "meaning"), disable_numparse=True)
 
 
 def _worst_point(result: Mapping[str, Any]) -> str:
+    if "worst_row" in result:
+        return f"The worst point, a good one to sample next, is data row {result['worst_row']}."
     if result["dim"] > _SHOWN_COORDINATES:
         return "--json also gives the worst point found, which is a good one to sample next."
-    coordinates = ", ".join(f"{value:.6f}" for value in result["worst_point"])
-    return _wrap(f"The worst point found, a good one to sample next: {coordinates}")
+    form = ".6f" if result["over"] == "sphere" else ".10g"
+    coordinates = ", ".join(format(value, form) for value in result["worst_point"])
+    return f"The worst point found, a good one to sample next: {coordinates}"
 
 
 def _meaning(result: Mapping[str, Any]) -> list[str]:
@@ -79,24 +94,23 @@ def _meaning(result: Mapping[str, Any]) -> list[str]:
             "root mean square of at most 2 R eps, they differ by at most 2 R times an upper end; "
             "some such pair differs by 2 R times the lower end."
         )
+    kernel = f"the kernel {result['kernel']}"
+    if result["activation"]:
+        kernel = (
+            f"k(x, y) = E[s(v.x) s(v.y)], with s = {result['kernel']} and v uniform on the sphere"
+        )
     paragraphs = [
         "What is bounded: the size of the functions f that have norm at most 1 in the reproducing "
-        f"kernel Hilbert space of k(x, y) = E[{result['activation']}(v.x) "
-        f"{result['activation']}(v.y)], with v uniform on the sphere, and {fit}. Each worst case "
-        f"lies between its two ends. {use}",
+        f"kernel Hilbert space of {kernel}, and {fit}. Each worst case lies between its two ends. "
+        f"{use}",
         "Assumptions: the target lies in that space and you know a bound R on its norm; the "
-        "points cannot show either. The worst case ranges over the whole sphere, even where your "
-        "data never fall, and 'l2' weighs the sphere uniformly. Nothing is assumed of how the "
+        f"points cannot show either. {_RANGE[result['over']]} Nothing is assumed of how the "
         "points were chosen. The ends allow for truncated series and for rounding.",
     ]
-    if result["uniform"].relative_width > 0.5:
+    if result["over"] == "sphere" and result["uniform"].relative_width > 0.5:
         paragraphs.append(
             "The uniform bracket is wide: its ends differ by more than a factor 2. Both still "
             "hold. Points that leave part of the sphere bare, or a kernel matrix that is singular "
             "in double precision, can cause this."
         )
     return paragraphs
-
-
-def _wrap(text: str) -> str:
-    return textwrap.fill(text, _WIDTH, break_on_hyphens=False)

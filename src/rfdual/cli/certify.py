@@ -1,41 +1,49 @@
-"""rfdual certify: worst-case error brackets for the user's own points on the sphere."""
+"""rfdual certify: worst-case error brackets for the user's points, over a sphere, pool or box."""
 
 import argparse
 import math
-import sys
-from pathlib import Path
+import re
+from functools import partial
 from typing import Any
 
+import numpy as np
+
 from rfdual.cli.certificate import describe
+from rfdual.cli.kernel_options import add_kernel_arguments, kernel_from
 from rfdual.cli.output import print_json
+from rfdual.cli.point_options import Files, file_notes, kernel_and_files, kernel_name, print_notes
 from rfdual.cli.progress import progress_bar
-from rfdual.complexity.at_queries import pointwise_complexity
-from rfdual.complexity.sphere.uniform import uniform_complexity
+from rfdual.complexity.domains import Box, Pool
+from rfdual.complexity.pointwise.gram import Kernel, diagonal
+from rfdual.complexity.worst_case import pointwise_complexity, uniform_complexity
 from rfdual.limits import bracket_bytes
-from rfdual.readers.points import PointFile, read_points
+from rfdual.readers.points import read_points
 from rfdual.readers.table import TooManyRowsError
-from rfdual.sphere.activations import ACTIVATIONS
-from rfdual.sphere.kernels import SphereKernel
-from rfdual.sphere.spectrum import MAX_DIM, Spectrum
 
 MAX_POINTS = 5000
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    # Before Python 3.14, argparse takes a value such as -1:1 for an option.
+    parser._negative_number_matcher = re.compile(r"-\.?\d")
     add = parser.add_argument
-    add("points", metavar="POINTS.csv", help="one unit vector a row, as CSV or .npy")
-    add(
-        "--activation",
-        required=True,
-        choices=list(ACTIVATIONS),
-        metavar="A",
-        help=f"whose kernel defines the functions: {', '.join(ACTIVATIONS)}",
+    add("points", metavar="POINTS.csv", help="the observed inputs, one a row, as CSV or .npy")
+    add_kernel_arguments(parser)
+    group = parser.add_argument_group("where the worst case ranges (default: the unit sphere)")
+    domain = group.add_mutually_exclusive_group()
+    domain.add_argument("--over", metavar="POOL.csv", help="the rows of this file, for any kernel")
+    domain.add_argument(
+        "--box",
+        metavar="LOW:HIGH,…",
+        help="a range for each coordinate, or one for all; for a stationary kernel",
     )
+    group.add_argument("--weights", metavar="COLUMN", help="the pool's column of weights")
     add("--eps", type=float, default=0.0, help="root mean square allowed at the points (default 0)")
-    add("--at", metavar="QUERIES.csv", help="also bracket the value at each of these unit vectors")
+    add("--at", metavar="QUERIES.csv", help="also bracket the value at each of these inputs")
     add("--columns", help="the coordinates, by heading or number from 1: x,y,z or 2-11")
     add("--at-columns", metavar="COLUMNS", help="the same for the queries, if theirs differ")
-    add("--normalize", action="store_true", help="scale every row of both files to length 1")
+    add("--over-columns", metavar="COLUMNS", help="the same for the pool")
+    add("--normalize", action="store_true", help="scale every row of every file to length 1")
     add(
         "--max-points",
         type=int,
@@ -49,19 +57,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     _check_options(args)
-    design = _read_design(args)
-    notes = [f"{Path(args.points).name}: {note}" for note in design.notes]
-    queries = None
-    if args.at is not None:
-        queries = read_points(args.at, args.at_columns, args.normalize, like=design)
-        notes += [f"{Path(args.at).name}: {note}" for note in queries.notes]
-    for note in notes:  # before the work, while a wrong reading is still cheap to stop
-        print(f"rfdual certify: note: {note}", file=sys.stderr)
-    result = _certify(design, queries, args) | {"notes": notes}
-    if args.json:
-        print_json(result)
+    if args.box is None:
+        kernel, files = kernel_and_files(args, partial(_read, args), on_sphere=args.over is None)
     else:
-        print(describe(result, design, queries))
+        files = _read(args, False)
+        kernel = kernel_from(args, files["points"].points.shape[1], on_sphere=False)
+    over, notes = _domain(args, files), file_notes(args, files)
+    print_notes(args, notes)  # before the work, while a wrong reading is still cheap to stop
+    result = _certify(kernel, files, over, args)
+    print_notes(args, result["notes"])
+    if args.json:
+        print_json(result | {"notes": notes + result["notes"]})
+    else:
+        print(describe(result, files))
 
 
 def _check_options(args: argparse.Namespace) -> None:
@@ -71,13 +79,15 @@ def _check_options(args: argparse.Namespace) -> None:
         raise ValueError(f"--max-points must be at least 1, got {args.max_points}")
     if args.seed < 0:
         raise ValueError(f"--seed must be at least 0, got {args.seed}")
-    if args.at_columns is not None and args.at is None:
-        raise ValueError("--at-columns needs --at")
+    for option, needed in (("at_columns", "at"), ("over_columns", "over"), ("weights", "over")):
+        if getattr(args, option) is not None and getattr(args, needed) is None:
+            raise ValueError(f"--{option.replace('_', '-')} needs --{needed}")
 
 
-def _read_design(args: argparse.Namespace) -> PointFile:
+def _read(args: argparse.Namespace, on_sphere: bool) -> Files:
+    read = partial(read_points, normalize=args.normalize, on_sphere=on_sphere)
     try:
-        design = read_points(args.points, args.columns, args.normalize, max_rows=args.max_points)
+        files = {"points": read(args.points, args.columns, max_rows=args.max_points)}
     except TooManyRowsError as error:
         raise ValueError(
             f"{args.points}: {error.rows} points would need about "
@@ -85,36 +95,74 @@ def _read_design(args: argparse.Namespace) -> PointFile:
             f"{args.max_points} points. Pass fewer (at eps = 0, the upper ends of a subset hold "
             "for the whole set), or raise --max-points"
         ) from None
-    if (dim := design.points.shape[1]) > MAX_DIM:
-        raise ValueError(
-            f"{args.points}: the points have {dim} coordinates, and the limit is {MAX_DIM}; "
-            "is there one point a row?"
+    read = partial(read, like=files["points"])
+    if args.at is not None:
+        files["at"] = read(args.at, args.at_columns)
+    if args.over is not None:
+        files["over"] = read(
+            args.over, args.over_columns, target=args.weights, option="--over-columns"
         )
-    return design
+    return files
+
+
+def _domain(args: argparse.Namespace, files: Files) -> Pool | Box | None:
+    if args.box is not None:
+        return _box(args.box, files["points"].points.shape[1])
+    if args.over is None:
+        return None
+    try:
+        return Pool(files["over"].points, files["over"].labels)
+    except ValueError as error:
+        raise ValueError(f"{args.over}: {error}") from None
+
+
+def _box(text: str, dim: int) -> Box:
+    try:
+        sides = [(float(low), float(high)) for low, high in (s.split(":") for s in text.split(","))]
+    except ValueError:
+        raise ValueError(f"--box must be written like 0:1,-2.5:2.5, got {text!r}") from None
+    if len(sides) not in (1, dim):
+        raise ValueError(f"--box has {len(sides)} ranges, and the points {dim} coordinates")
+    try:
+        return Box(*np.broadcast_to(sides, (dim, 2)).T)
+    except ValueError as error:
+        raise ValueError(f"--box: {error}") from None
 
 
 def _certify(
-    design: PointFile, queries: PointFile | None, args: argparse.Namespace
+    kernel: Kernel, files: Files, over: Pool | Box | None, args: argparse.Namespace
 ) -> dict[str, Any]:
-    points, (n, dim) = design.points, design.points.shape
-    kernel = SphereKernel(Spectrum(args.activation, dim))
-    at = []
+    points = files["points"].points
     with progress_bar() as progress:
-        found = uniform_complexity(kernel, points, args.eps, rng=args.seed, progress=progress)
-        if queries is not None:
-            ends = pointwise_complexity(kernel, points, queries.points, args.eps, progress=progress)
+        found = uniform_complexity(kernel, points, args.eps, args.seed, progress, over=over)
+        at, notes = [], found.notes
+        if "at" in files:
+            queries = files["at"].points
+            ends = pointwise_complexity(kernel, points, queries, args.eps, progress=progress)
             at = [{"lower": lower, "upper": upper} for lower, upper in zip(*ends, strict=True)]
-    return {
+            notes += ends.notes
+    # On the sphere and on a box, k(x, x) is the same everywhere.
+    priors = diagonal(kernel, over.points if isinstance(over, Pool) else points[:1])
+    result = {
         "activation": args.activation,
-        "n": n,
-        "dim": dim,
+        "kernel": kernel_name(args, kernel),
+        "over": "sphere" if over is None else type(over).__name__.lower(),
+        "n": len(points),
+        "dim": points.shape[1],
         "eps": args.eps,
-        "columns": [column + 1 for column in design.columns],
+        "columns": [column + 1 for column in files["points"].columns],
         "normalized": args.normalize,
         "floor": found.floor,
-        "trivial": math.sqrt(kernel.spectrum.trace),
+        "trivial": math.sqrt(priors.max()),
         "l2": found.l2,
         "uniform": found.bracket,
         "worst_point": found.worst_point,
         "at": at,
+        "notes": list(dict.fromkeys(notes)),
     }
+    if isinstance(over, Box):
+        result["box"] = np.column_stack([over.low, over.high])
+    elif isinstance(over, Pool):
+        gaps = np.abs(files["over"].points - found.worst_point).max(axis=1)
+        result |= {"pool_size": len(over), "worst_row": int(np.argmin(gaps)) + 1}
+    return result

@@ -19,16 +19,17 @@ from rfdual.complexity.pointwise.gram import (
     silent,
 )
 from rfdual.complexity.pointwise.posterior import PointwiseBounds, Posterior
+from rfdual.complexity.pointwise.refined import Refinement
 from rfdual.complexity.pool.l2 import pool_l2
 from rfdual.complexity.pool.uniform import pool_uniform
 from rfdual.complexity.results import UniformComplexity
 from rfdual.complexity.sphere import l2 as sphere_l2
 from rfdual.complexity.sphere import uniform as sphere_uniform
+from rfdual.complexity.sphere.design import SphereDesign
 from rfdual.complexity.sphere.series import unit_points
-from rfdual.complexity.sphere.singular import SphereDesign
 from rfdual.limits import bracket_bytes, require_memory
 from rfdual.norms import Array
-from rfdual.sphere.kernels import SphereKernel
+from rfdual.sphere.kernels import SphereKernel, on_sphere, unit_rows
 
 MAX_L2_POOL = 10_000
 
@@ -79,7 +80,8 @@ def pointwise_complexity(
     """
     eps, points = as_tolerance(eps), _observed(kernel, points)
     queries = _inputs(kernel, queries, "queries", points.shape[1])
-    return _pointwise(kernel, points, queries, eps, kernel_error, progress or silent)[1]
+    posterior, ends = _pointwise(kernel, points, queries, eps, kernel_error, progress or silent)
+    return ends if kernel_error else Refinement(posterior, eps).sharpened(queries, ends)
 
 
 def uniform_complexity(
@@ -96,8 +98,8 @@ def uniform_complexity(
     Parameters
     ----------
     kernel : callable
-        A ``SphereKernel`` for the whole sphere, a stationary kernel for a box, and any kernel,
-        as in ``pointwise_complexity``, for a pool.
+        For the whole sphere, a ``SphereKernel`` or anything that ``Spectrum`` takes. For a box,
+        a stationary kernel. For a pool, any kernel, as in ``pointwise_complexity``.
     points : array_like of shape (n, dim)
         The observed inputs, inside the domain or not. Repeats are allowed.
     eps : float
@@ -122,9 +124,9 @@ def uniform_complexity(
     [0.5] 0.77 0.8
     """
     eps, progress = as_tolerance(eps), progress or silent
-    points = _observed(kernel, points)
     if over is None:
-        return sphere_uniform.uniform_complexity(_on_sphere(kernel), points, eps, rng, progress)
+        return sphere_uniform.uniform_complexity(*_on_sphere(kernel, points), eps, rng, progress)
+    points = _observed(kernel, points)
     _check_domain(over, points)
     if isinstance(over, Pool):
         queries = _inputs(kernel, over.points, "the pool")
@@ -149,7 +151,8 @@ def l2_complexity(
     Parameters
     ----------
     kernel : callable
-        A ``SphereKernel`` for the whole sphere, and any kernel for a pool.
+        For the whole sphere, a ``SphereKernel`` or anything that ``Spectrum`` takes. For a pool,
+        any kernel, as in ``pointwise_complexity``.
     points : array_like of shape (n, dim)
         The observed inputs. Repeats are allowed.
     eps : float
@@ -170,10 +173,10 @@ def l2_complexity(
     eps, progress = as_tolerance(eps), progress or silent
     if not 1e-5 <= tolerance < 1:
         raise ValueError(f"tolerance must lie in [1e-5, 1), got {tolerance}")
-    points = _observed(kernel, points)
     if over is None:
-        kernel = _on_sphere(kernel)
-        return sphere_l2.l2_complexity(kernel, points, eps, tolerance=tolerance, progress=progress)
+        design = _on_sphere(kernel, points)
+        return sphere_l2.l2_complexity(*design, eps, tolerance=tolerance, progress=progress)
+    points = _observed(kernel, points)
     if isinstance(over, Box):
         raise ValueError(
             "the L2 complexity is available on the sphere and on a Pool, not on a Box; "
@@ -224,14 +227,18 @@ def _moved(pool: Pool, points: Array) -> Pool:
     return pool if points is pool.points else Pool(points, pool.weights)
 
 
-def _on_sphere(kernel: Kernel) -> SphereKernel:
+def _on_sphere(kernel: Kernel, values: ArrayLike) -> tuple[SphereKernel, Array]:
     if not isinstance(kernel, SphereKernel):
-        raise ValueError(
-            "the whole sphere needs a SphereKernel, such as SphereKernel(Spectrum('ntk', dim)). "
-            "For any other kernel say where x ranges: over=Pool(points) takes every kernel, and "
-            "over=Box(low, high) takes stationary ones for the uniform complexity"
-        )
-    return kernel
+        values = as_points(values, "points")
+        try:
+            unit_rows(values, values.shape[1])
+        except ValueError as error:
+            raise ValueError(
+                f"{error}. Without a domain the worst case is over the whole sphere; "
+                "over=Pool(points) takes any kernel, and over=Box(low, high) stationary ones"
+            ) from None
+        kernel = on_sphere(kernel, values.shape[1])
+    return kernel, _observed(kernel, values)
 
 
 def _check_domain(over: Pool | Box, points: Array) -> None:

@@ -14,6 +14,7 @@ from rfdual.complexity.box.smoothness import interpolation_errors
 from rfdual.complexity.domains import Box, Pool
 from rfdual.complexity.pointwise.gram import ROUNDING, Progress
 from rfdual.complexity.pointwise.posterior import Posterior
+from rfdual.complexity.pointwise.refined import TIGHT, Refinement
 from rfdual.complexity.pool.l2 import pool_floor
 from rfdual.complexity.results import UniformComplexity
 from rfdual.norms import Array
@@ -24,6 +25,10 @@ AIM = 1.01
 _MOST_HALVINGS = 48  # of one side; the fractions of a side stay exact in doubles
 _MOST_CORNERS = 2**20  # made in one round, with repeats
 _SAMPLE = 1500
+_OUT_OF_BUDGET = (
+    "The search of the box ran out of its budget, so the bracket is wider than it aims for. A "
+    "rough kernel, many coordinates, a box many scales wide or a very small value cause this."
+)
 
 
 def evaluation_budget(n: int) -> int:
@@ -31,30 +36,41 @@ def evaluation_budget(n: int) -> int:
     return max(int(1e11 / ((n + 100) * (n + 1000))), 20_000)
 
 
+def refinement_budget(n: int) -> int:
+    """How many of them it may compute again in 32 digits."""
+    return int(1.5e8 / ((n + 10) * (n + 100)))
+
+
 def box_uniform(
     posterior: Posterior, box: Box, eps: float, rng: np.random.Generator, progress: Progress
 ) -> UniformComplexity:
-    """Bracket the uniform complexity; ``rng`` draws a sample for the floor and the lower end."""
-    search = _Search(posterior, box, eps)
+    """Bracket the uniform complexity; ``rng`` draws samples for the floor and the lower end."""
+    search, refinement = _Search(posterior, box, eps), Refinement(posterior, eps)
     upper = search.run(progress)
-    # Half the sample's coordinates lie on a face, where the worst point usually is.
-    size = min(8 * posterior.size + 64, _SAMPLE)
-    sample = search.locate(rng.uniform(-0.5, 1.5, (size, len(search.axes))).clip(0, 1))
-    finalists = np.vstack([search.worst_point, sample])
+    finalists = search.worst_point[None]
     ends = posterior.bounds(finalists, eps)
-    worst = np.argmax(ends.lower if ends.lower.any() else ends.upper)
-    inside = search.locate(rng.uniform(size=(size, len(search.axes))))
-    attained, floor = float(ends.lower[worst]), pool_floor(posterior, Pool(inside))
-    bracket = Bracket(max(attained, floor), upper)
-    notes: tuple[str, ...] = ()
-    if ends.upper[worst] > AIM * bracket.lower:
+    if ends.lower[0] < TIGHT * ends.upper[0] and refinement.usable:
+        search = _Search(posterior, box, eps, refinement)
+        upper = min(upper, search.run(progress))
+        finalists = search.worst_point[None]
+        ends = posterior.bounds(finalists, eps)
+    ends = refinement.sharpened(finalists, ends)
+    worst_point, attained, notes = finalists[0], float(ends.lower[0]), ends.notes
+    if attained < TIGHT * max(ends.upper[0], search.largest):
         notes += posterior.notes
-    if upper > AIM * ends.upper.max():
-        notes += (
-            "The search of the box ran out of its budget, so the bracket is wider than it aims "
-            "for. A rough kernel, many coordinates or a box many scales wide cause this.",
-        )
-    return UniformComplexity(bracket, finalists[worst].copy(), attained, None, floor, notes)
+    if upper > AIM * search.largest:
+        notes += (_OUT_OF_BUDGET,)
+
+    size = min(8 * posterior.size + 64, _SAMPLE)
+    sample = search.locate(rng.uniform(size=(size, len(search.axes))))
+    floor = pool_floor(posterior, Pool(sample))
+    # Half the coordinates of this sample lie on a face, where the worst point usually is.
+    sample = search.locate(rng.uniform(-0.5, 1.5, (size, len(search.axes))).clip(0, 1))
+    lower = posterior.bounds(sample, eps).lower
+    if lower.max() > attained:
+        worst_point, attained = sample[np.argmax(lower)], float(lower.max())
+    bracket = Bracket(max(attained, floor), upper)
+    return UniformComplexity(bracket, worst_point.copy(), attained, None, floor, notes)
 
 
 class _Search:
@@ -63,11 +79,14 @@ class _Search:
     Positions are fractions of the box's sides, along the axes on which it has a length.
     """
 
-    def __init__(self, posterior: Posterior, box: Box, eps: float) -> None:
-        self.posterior, self.box, self.eps = posterior, box, eps
+    def __init__(
+        self, posterior: Posterior, box: Box, eps: float, refinement: Refinement | None = None
+    ) -> None:
+        self.posterior, self.box, self.eps, self.refinement = posterior, box, eps, refinement
         self.axes = np.flatnonzero(box.low < box.high)
         self.lengths = np.nextafter(box.high - box.low, math.inf)  # so fraction 1 reaches high
         self.left = evaluation_budget(len(posterior.points))
+        self.refinements_left = refinement_budget(len(posterior.points))
         self.largest, self.worst_point = 0.0, box.low
 
     def locate(self, fractions: Array) -> Array:
@@ -132,6 +151,14 @@ class _Search:
         points = self.locate(fractions)
         values = self.posterior.bounds(points, self.eps).upper
         self.left -= len(points)
+        # Only a value that would set a record needs more digits.
+        rows = np.flatnonzero(values > self.largest)
+        if self.refinement is not None and len(rows):
+            self.refinements_left -= len(rows)
+            if self.refinements_left >= 0:
+                values[rows] = np.fmin(values[rows], self.refinement.upper(points[rows]))
         if values.max() > self.largest:
-            self.largest, self.worst_point = float(values.max()), points[np.argmax(values)]
+            self.largest = float(values.max())
+            if self.refinements_left >= 0:  # after that, rounding sets the records
+                self.worst_point = points[np.argmax(values)]
         return values

@@ -10,6 +10,8 @@ from typing import Any
 import numpy as np
 from scipy.special import ndtr, stdtr
 
+from rfdual.kernels.scikit import scikit_kind
+from rfdual.kernels.stationary import StationaryKernel
 from rfdual.norms import Array
 
 _SUPPORTED = (
@@ -18,7 +20,6 @@ _SUPPORTED = (
     "one dimension) and ConstantKernel, with their sums and products. Any other kernel can be "
     "used on a pool of points"
 )
-_ORDERS = {"laplace": 0.5, "gaussian": math.inf}
 _PHASES = 2048
 _SAFETY = 1 + 1e-6  # covers the rounding of sums of positive terms, and of the tail probabilities
 
@@ -30,11 +31,9 @@ def interpolation_errors(kernel: Any, sides: Array) -> Array:
 
 def _squared_errors(kernel: Any, sides: Array) -> tuple[float, Array]:
     """k(x, x), and the squares of the bounds."""
-    module = type(kernel).__module__  # a subclass from elsewhere may be another function
-    family = getattr(kernel, "family", None) if module.startswith("rfdual.") else None
-    if family in ("laplace", "gaussian", "matern"):
-        return 1.0, _matern(_ORDERS.get(family) or kernel.nu, _in_scales(sides, kernel.scale))
-    match type(kernel).__name__ if module.startswith("sklearn.") else None:
+    if isinstance(kernel, StationaryKernel):
+        return 1.0, _matern(kernel.nu, _in_scales(sides, kernel.scale))
+    match scikit_kind(kernel):
         case "RBF" | "Matern":
             order = getattr(kernel, "nu", math.inf)
             return 1.0, _matern(order, _in_scales(sides, kernel.length_scale))
@@ -50,7 +49,7 @@ def _squared_errors(kernel: Any, sides: Array) -> tuple[float, Array]:
             (one, first), (other, second) = _parts(kernel, sides)
             return one + other, first + second
         case "Product":  # frequencies add, so the sum is at most twice the larger
-            constant = "ConstantKernel" in (type(kernel.k1).__name__, type(kernel.k2).__name__)
+            constant = "ConstantKernel" in map(scikit_kind, (kernel.k1, kernel.k2))
             (one, first), (other, second) = _parts(kernel, sides if constant else 2 * sides)
             return one * other, other * first + one * second
     raise ValueError(f"{_SUPPORTED}; got {getattr(kernel, 'name', None) or repr(kernel)}")

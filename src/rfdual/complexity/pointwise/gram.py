@@ -98,7 +98,7 @@ def _cross_diagonal(kernel: Kernel, points: Array) -> Array:
 
 def refuse_white_noise(kernel: Kernel, points: Array, error: float) -> None:
     """A term that only ``diag`` sees is no function of two inputs, so it has no RKHS."""
-    if not hasattr(kernel, "diag") or hasattr(kernel, "error"):
+    if not hasattr(kernel, "diag") or hasattr(kernel, "error") or hasattr(kernel, "relative_error"):
         return
     stated = diagonal(kernel, points)
     with np.errstate(all="ignore"):  # a Bessel function of high order overflows at distance 0
@@ -121,6 +121,8 @@ def entry_error(
     if stated is not None:
         if not 0 <= stated < 1:
             raise ValueError(f"kernel_error must lie in [0, 1), got {stated}")
+    elif hasattr(kernel, "relative_error"):
+        stated = kernel.relative_error(points.shape[1])
     elif hasattr(kernel, "error"):
         stated = kernel.error / float(diagonal(kernel, points[:1])[0])
     else:

@@ -101,14 +101,19 @@ class Posterior:
         return int(np.count_nonzero(self.eigenvalues <= 1.25 * self.slack))
 
     @property
+    def nearly_singular(self) -> bool:
+        """Whether the slack can widen a bracket by a percent, away from the points."""
+        return bool(self.eigenvalues[0] <= 1000 * self.slack)
+
+    @property
     def notes(self) -> tuple[str, ...]:
         """Why a bracket that turned out wide is so, if the Gram matrix explains it."""
-        if self.eigenvalues[0] > 100 * self.slack:
+        if not self.nearly_singular:
             return ()
         return (
             "The Gram matrix is singular, or nearly, at the accuracy of the kernel's values, which "
             "widens the bracket. Both ends hold, and an eps of "
-            f"{100 * math.sqrt(self.slack / self.size):.0e} or more brings them together.",
+            f"{300 * math.sqrt(self.slack / self.size):.0e} or more brings them together.",
         )
 
     def budget(self, eps: float) -> float:

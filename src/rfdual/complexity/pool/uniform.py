@@ -6,6 +6,7 @@ from rfdual.bracket import Bracket
 from rfdual.complexity.domains import Pool
 from rfdual.complexity.pointwise.gram import Progress
 from rfdual.complexity.pointwise.posterior import PointwiseBounds, Posterior
+from rfdual.complexity.pointwise.refined import MAX_QUERIES, TIGHT, Refinement
 from rfdual.complexity.pool.l2 import pool_floor, pool_l2
 from rfdual.complexity.results import UniformComplexity
 
@@ -17,8 +18,14 @@ def pool_uniform(
     posterior: Posterior, pool: Pool, ends: PointwiseBounds, eps: float, progress: Progress
 ) -> UniformComplexity:
     """The result for a pool, given the pointwise bracket at each of its rows."""
+    notes = ends.notes
+    if ends.lower.max() < TIGHT * ends.upper.max():
+        top = np.argsort(ends.upper)[-MAX_QUERIES:]
+        rough = PointwiseBounds(ends.lower[top], ends.upper[top])
+        sharp = Refinement(posterior, eps).sharpened(pool.points[top], rough)
+        (ends.lower[top], ends.upper[top]), notes = sharp, notes + sharp.notes
     worst = np.argmax(ends.lower if ends.lower.any() else ends.upper)
-    attained, upper, notes = float(ends.lower[worst]), ends.upper.max(), ends.notes
+    attained, upper = float(ends.lower[worst]), ends.upper.max()
     if len(pool) <= SMALL_POOL:
         l2 = pool_l2(posterior, pool, eps, 2e-4, progress)
     else:
@@ -30,7 +37,7 @@ def pool_uniform(
     rows = np.linspace(0, len(pool) - 1, min(len(pool), SMALL_POOL)).round().astype(int)
     floor = pool_floor(posterior, Pool(pool.points[rows], pool.weights[rows]))
     lower = max(attained, floor, l2.lower if l2 else 0.0)
-    if lower < upper / 2:
+    if lower < TIGHT * upper:
         notes += posterior.notes
     worst_point = pool.points[worst].copy()
     return UniformComplexity(Bracket(lower, upper), worst_point, attained, l2, floor, notes)
