@@ -1,4 +1,5 @@
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -66,6 +67,17 @@ def test_bad_input_is_refused(params, message):
 def test_a_white_noise_term_is_refused():
     with pytest.raises(ValueError, match="WhiteKernel"):
         KernelBallRegressor(RBF() + WhiteKernel(0.1)).fit([[0.0], [1.0]], [0.0, 1.0])
+
+
+@pytest.mark.filterwarnings("ignore:Trying to unpickle")
+def test_a_model_saved_without_labels_gives_bars_once_refitted():
+    path = Path(__file__).parents[1] / "release/0.1.0/pickles/kernel_ball_default.pickle"
+    model = pickle.loads(path.read_bytes())
+    with pytest.raises(ValueError, match="fit it again"):
+        model.error_bars(X[:2, :3], eps=2)
+    assert model.fit(X, Y - Y.mean()).error_bars(X[:2], eps=2).upper == pytest.approx(
+        [model.radius] * 2
+    )
 
 
 def test_tuning_a_kernel_leaves_fitted_models_alone():

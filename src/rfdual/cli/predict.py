@@ -130,11 +130,12 @@ def _describe(
 ) -> str:
     names = f" ({', '.join(data.headings)})" if any(data.headings[:1]) else ""
     widths = bars.upper - bars.lower
+    least, _ = outwards(bars.least_radius, bars.least_radius, 4)
     paragraphs = [
         f"{args.target} from {len(data.points)} points, whose inputs are in column"
         f"{'s' * (len(data.columns) > 1)} {as_ranges(data.columns)}{names * (len(names) < 200)}.",
         bars.assumption,
-        f"The labels refute any radius below {outwards(*[bars.least_radius] * 2, 4)[0]}, and can "
+        f"The labels refute any radius below {least}, and can "
         f"confirm none. The intervals are {widths.min():.3g} to {widths.max():.3g} wide.",
     ]
     lines = [wrap(paragraph) for paragraph in paragraphs]

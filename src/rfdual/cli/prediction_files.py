@@ -39,8 +39,10 @@ def write_bars(path: str, bars: ErrorBars, queries: PointFile, headings: Sequenc
     values = np.column_stack([queries.points, bars.estimate, bars.lower, bars.upper])
     with open(path, "w", newline="", encoding="utf-8") as file:
         # Quoted headings stay whole where a spreadsheet splits at semicolons or tabs too.
-        quoting = csv.QUOTE_MINIMAL if "".join(names).isidentifier() else csv.QUOTE_ALL
-        csv.writer(file, quoting=quoting, lineterminator="\n").writerow(["row", *names, *_RESULTS])
+        plain = "".join(names).isidentifier()
+        csv.writer(
+            file, quoting=csv.QUOTE_MINIMAL if plain else csv.QUOTE_ALL, lineterminator="\n"
+        ).writerow(["row", *names, *_RESULTS])
         rows = ([row, *numbers.tolist()] for row, numbers in zip(queries.rows, values, strict=True))
         csv.writer(file, lineterminator="\n").writerows(rows)
 

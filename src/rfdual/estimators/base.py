@@ -41,6 +41,7 @@ class BallRegressor(RegressorMixin, BaseEstimator):
     fit_intercept: bool
     cv: Any
     intercept_: float
+    radius_: float
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """Parameters that a pickle lacks take their defaults."""

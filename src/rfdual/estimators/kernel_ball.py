@@ -79,6 +79,7 @@ class KernelBallRegressor(BallRegressor):
 
     kernel_: Kernel
     X_fit_: Array
+    y_fit_: Array
     dual_coef_: Array
 
     def __init__(

@@ -70,6 +70,11 @@ class RandomFeatureRegressor(BallRegressor):
     1.0
     """
 
+    activation_: Activation
+    transformer_: Any
+    weights_: Array
+    coef_: Array
+
     def __init__(
         self,
         activation: str | Activation = "relu",

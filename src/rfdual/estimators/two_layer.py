@@ -62,6 +62,10 @@ class TwoLayerRegressor(BallRegressor):
     True
     """
 
+    activation_: Activation
+    weights_: Array
+    coef_: Array
+
     def __init__(
         self,
         activation: str | Activation = "relu",

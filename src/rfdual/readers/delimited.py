@@ -17,7 +17,7 @@ _SAMPLE = 100  # lines that decide the delimiter and the layout
 
 def read_delimited(path: Path, max_rows: int | None = None) -> Table:
     """The table in a text file. Rows past ``max_rows`` are counted, not split."""
-    require_memory(12 * path.stat().st_size, "reading it as text, not as .npy,")
+    require_memory(20 * path.stat().st_size, "reading it as text, not as .npy,")
     lines = read_lines(path)
     split = split_records(lines, find_delimiter(lines[:_SAMPLE]))
     records = list(islice(split, None if max_rows is None else max_rows + 2 * _SAMPLE))

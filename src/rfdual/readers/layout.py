@@ -31,7 +31,7 @@ def numeric_columns(rows: Sequence[list[str]]) -> tuple[int, ...]:
     counts = Counter(filter(None, (number_places(row) for row in rows if not is_comment(row))))
     if not counts:
         raise ValueError(
-            "no points: this is not a text file with numbers; "
+            "no points: the file holds no numbers, or is not a text file; "
             "save a spreadsheet, an archive, Parquet or HDF5 as CSV or as .npy"
         )
     return max(counts, key=lambda places: counts[places] * len(places))
