@@ -3,12 +3,13 @@
 #
 # Write a function as a sum of neurons $\varphi(\cdot, v)$. Its *Barron norm* is the least total
 # size of the coefficients. Given a distribution $\pi$ of weights, write it instead as an average
-# over $\pi$ with some density; its $F_{p,\pi}$ *norm* is the least $L^p(\pi)$ norm of that density.
-# Lemma 9 of arXiv:2305.05642v1 says that, for every $1 \le p \le \infty$,
+# over $\pi$ with some density; its $\mathcal{F}_{p,\pi}$ *norm* is the least $L^p(\pi)$ norm of
+# that density. Lemma 9 of arXiv:2305.05642v1 says that, for every $1 \le p \le \infty$,
 #
-# $$\Vert f\Vert_{\mathcal B} = \inf_\pi \Vert f\Vert_{F_{p,\pi}} .$$
+# $$\Vert f\Vert_{\mathcal B} = \inf_\pi \Vert f\Vert_{\mathcal{F}_{p,\pi}} .$$
 #
-# As $F_{2,\pi}$ is an RKHS, a two-layer network is a kernel method that chooses its kernel.
+# As $\mathcal{F}_{2,\pi}$ is an RKHS, a two-layer network is a kernel method that chooses its
+# kernel.
 
 # %% tags=["parameters"]
 inputs = 24  # points on the circle
@@ -78,9 +79,9 @@ outcome.rows("fits", ["network", "random_features", "floor", "neurons", "feature
 # %% [markdown]
 # ## What this cannot show
 #
-# With finitely many weights, $F_1$ under a distribution that charges them all is the Barron space
-# itself; the paper's gap between the two needs a continuum. The network's search for neurons is
-# heuristic, and one neuron is the easiest target for it.
+# With finitely many weights, $\mathcal{F}_1$ under a distribution that charges them all is the
+# Barron space itself; the paper's gap between the two needs a continuum. The network's search for
+# neurons is heuristic, and one neuron is the easiest target for it.
 
 # %%
 outcome.checks()

@@ -1,9 +1,9 @@
 # %% [markdown]
 # # Theorem 18: random features approximate a whole ball of functions
 #
-# A function in the unit ball of $F_p$ is an average of features $\varphi(\cdot, v)$, with a density
-# of norm at most 1 in $L^p$. Draw $m$ features once. Theorem 18 of arXiv:2305.05642v1 says that,
-# with high probability, they approximate *every* such function with an error of order
+# A function in the unit ball of $\mathcal{F}_p$ is an average of features $\varphi(\cdot, v)$, with
+# a density of norm at most 1 in $L^p$. Draw $m$ features once. Theorem 18 of arXiv:2305.05642v1
+# says that, with high probability, they approximate *every* such function with an error of order
 #
 # $$M\, m^{-1/p'}$$
 #
@@ -23,7 +23,7 @@ changes = {}  # settings to recompute with, such as {"dims": [5]}
 # Take ReLU neurons and $p = 2$. Map each density to its function, and remove what the features can
 # fit. The largest singular value of that map is the worst error over the ball. By duality it is
 # also the largest norm of a function in the kernel's unit ball that vanishes at the weights, which
-# the library brackets from the kernel alone.
+# the library brackets from the kernel alone. The two differ by the error of the grid.
 
 # %%
 import matplotlib.pyplot as plt

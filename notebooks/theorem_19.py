@@ -2,8 +2,8 @@
 # # Theorem 19: random features learn beyond the kernel regime
 #
 # Draw $m$ features $\varphi(\cdot, v_j)$ bounded by $M$. Observe a target at $n$ inputs, with
-# Gaussian noise of deviation $\varsigma$. The target lies in the unit ball of $F_p$: it is an
-# average of features, with a density of norm at most 1 in $L^p$. Fit
+# Gaussian noise of deviation $\varsigma$. The target lies in the unit ball of $\mathcal{F}_p$: it
+# is an average of features, with a density of norm at most 1 in $L^p$. Fit
 # $\frac1m \sum_j c_j \varphi(\cdot, v_j)$ by least squares under $\Vert c\Vert_p \le C m^{1/p}$.
 # Theorem 19 of arXiv:2305.05642v1 bounds the squared $L^2$ error, up to logarithms and a constant,
 # by

@@ -80,7 +80,9 @@ def test_the_witness_is_as_far_from_the_span_as_it_says(name, dim):
     assert math.sqrt(squares / 1500) == pytest.approx(bound, rel=0.1)
 
 
-@pytest.mark.parametrize(("name", "dim"), [("relu", 5), ("sigmoid", 2), ("gelu", 1000)])
+@pytest.mark.parametrize(
+    ("name", "dim"), [("relu", 5), ("sigmoid", 2), ("gelu", 1000), ("ntk", 3), ("laplace", 300)]
+)
 def test_errors_grow_as_the_ball_grows_and_the_radius_shrinks(name, dim):
     weights = sample_sphere(25, dim, np.random.default_rng(3))
     span = FeatureSpan(kernel_of(name, dim), np.vstack([weights, weights[:2]]))

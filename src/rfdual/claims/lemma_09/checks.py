@@ -56,25 +56,27 @@ def check(results: Results) -> list[Check]:
         equal(
             "own_distribution_attains",
             r"Under $\pi = \vert\mu\vert/\Vert\mu\Vert$, for the least measure $\mu$, "
-            "every $F_p$ norm is the Barron norm.",
+            r"every $\mathcal{F}_p$ norm is the Barron norm.",
             *_sides(norms[norms["mix"] == 0]),
             rtol=SOLVER_TOLERANCE,
         ),
         at_least(
             "no_distribution_gives_less",
-            r"Under every $\pi$ tried, every $F_p$ norm is at least the Barron norm.",
+            r"Under every $\pi$ tried, every $\mathcal{F}_p$ norm is at least the Barron norm.",
             *_sides(norms),
             rtol=SOLVER_TOLERANCE,
         ),
         equal(
             "best_kernel_attains",
-            r"The least $F_2$ norm over all $\pi$, from its own program, is the Barron norm.",
+            r"The least $\mathcal{F}_2$ norm over all $\pi$, from its own program, "
+            r"is the Barron norm.",
             *_sides(norms[norms["kind"] == "optimised"]),
             rtol=SOLVER_TOLERANCE,
         ),
         equal(
             "f1_is_barron",
-            r"If $\pi$ charges each of finitely many weights, the $F_1$ norm is the Barron norm.",
+            r"If $\pi$ charges each of finitely many weights, "
+            r"the $\mathcal{F}_1$ norm is the Barron norm.",
             *_sides(norms[(norms["p"] == 1) & (norms["mix"] != 0)]),
             rtol=SOLVER_TOLERANCE,
         ),

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 
 from rfdual.claims.common.plots import GREY, curve, finish, select, series_style
 
-RATIO = r"$F_{p,\pi}$ norm / Barron norm"
+RATIO = r"$\mathcal{F}_{p,\pi}$ norm / Barron norm"
 FAMILIES = {"gaussian": "Gaussian", "relu": "ReLU", "step": "step"}
 
 

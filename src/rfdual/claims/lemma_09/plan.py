@@ -95,8 +95,8 @@ CLAIM = Claim(
     id="lemma_09",
     title="The Barron norm is the least norm over weight distributions",
     statement=r"For every $1 \le p \le \infty$, the Barron space is the union of the spaces "
-    r"$F_{p,\pi}$ over all weight distributions $\pi$, and a function's Barron norm is the infimum "
-    r"of its $F_{p,\pi}$ norms.",
+    r"$\mathcal{F}_{p,\pi}$ over all weight distributions $\pi$, and a function's Barron norm "
+    r"is the infimum of its $\mathcal{F}_{p,\pi}$ norms.",
     ours="We also show what choosing the distribution buys: a two-layer network learns one neuron "
     "far below the floor that binds any fixed features on their hardest neuron.",
     finding="The best weight distribution gives exactly the Barron norm, and a network that "
@@ -108,7 +108,7 @@ CLAIM = Claim(
         "path": "Norms over the Barron norm, as the weight distribution moves from that of the "
         "least measure to the uniform one.",
         "distributions": "Their least value and range over random distributions, and the least "
-        "$F_2$ norm over all distributions, from a semidefinite program.",
+        r"$\mathcal{F}_2$ norm over all distributions, from a semidefinite program.",
         "one_neuron": r"One ReLU neuron learnt from noisy data. Any $m$ fixed features miss some "
         r"neuron by the floor $\Lambda(m)$; the network chooses its own.",
     },
@@ -125,7 +125,7 @@ CLAIM = Claim(
         "dim": "Ambient dimension $d$",
         "n": "Number of samples",
         "m": "Number of random features",
-        "ratio": r"The $F_{p,\pi}$ norm over the Barron norm",
+        "ratio": r"The $\mathcal{F}_{p,\pi}$ norm over the Barron norm",
         "network": "Error of the two-layer network",
         "network_noiseless": "The same from data without noise",
         "random_features": "Error of the random-feature fit, at the radius of least true error",

@@ -100,14 +100,15 @@ CLAIM = Claim(
     title="Rademacher complexities of the conjugate balls",
     statement=r"At any $n$ weights, the conjugate balls have Rademacher complexity at most "
     r"$R_q/\sqrt n$. (1) For $2 \le q < \infty$ and features of $L^2$ norm at most $R$, the "
-    r"conjugate $F_{q'}$ ball has $R_q \lesssim \sqrt q\, R$. (2) For features $\sigma(x \cdot v)$ "
-    r"with $\Vert x\Vert, \Vert v\Vert \le R$, where $\sigma$ is $L$-Lipschitz and "
-    r"$\sigma(0) = 0$, the conjugate Barron ball has $R_\infty \lesssim L R^2$.",
+    r"conjugate $\mathcal{F}_{q'}$ ball has $R_q \lesssim \sqrt q\, R$. (2) For features "
+    r"$\sigma(x \cdot v)$ with $\Vert x\Vert, \Vert v\Vert \le R$, where $\sigma$ is "
+    r"$L$-Lipschitz and $\sigma(0) = 0$, the conjugate Barron ball has "
+    r"$R_\infty \lesssim L R^2$.",
     ours=r"We prove the constants: $R_q \le G_q M_q$, where $G_q \le \sqrt q$ is the $L^q$ norm of "
     r"a standard normal variable and $M_q$ bounds the features' $L^q$ norms, and "
     r"$R_\infty \le 2 L R^2$.",
-    finding="Part 1 needs the features' norm at the same exponent, which the paper assumes "
-    "elsewhere; then it is sharp. Part 2 holds.",
+    finding="Part 1 is false with the features' mean-square norm, and sharp with the stronger norm "
+    "that the paper assumes elsewhere. Part 2 holds.",
     main_check="lq_bound",
     caption=r"Rademacher complexities times $\sqrt n$. Bars are 95% intervals over the sets of "
     "weights.",

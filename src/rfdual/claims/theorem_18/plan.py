@@ -151,7 +151,8 @@ CLAIM = Claim(
     title="Random features approximate a whole ball of functions",
     statement=r"Let $2 \le q \le \infty$, let $M_q$ bound the features' $L^q$ norms, and let the "
     r"conjugate ball have Rademacher complexity at most $R_q/\sqrt n$. With probability $1-\delta$ "
-    r"over $m$ random features, every function in the unit ball of $F_{p,\pi}$ is within a "
+    r"over $m$ random features, every function in the unit ball of "
+    r"$\mathcal{F}_{p,\pi}$ is within a "
     r"constant times $((M_q^{p'-2} R_q^2 \log^3 m + M_q \log(1/\delta))/m)^{1/p'}$ in $L^q$ of a "
     r"model with $\Vert c\Vert_p \le C m^{1/p}$, for an absolute constant $C$. We read the "
     r"range of $p$ as $1 < p \le 2$.",
@@ -159,8 +160,8 @@ CLAIM = Claim(
     r"coefficients, and with $C = \sqrt 2$ if $p = 2$. On the sphere, for the power $\alpha$ of "
     r"ReLU and free coefficients, the true exponent of $\log m/m$ is "
     r"$1/p' + (2\alpha + 1)/(2(d - 1))$, which tends to the theorem's as $d$ grows.",
-    finding="The rate is attained on disjoint features, and ReLU on a low-dimensional sphere is "
-    "faster. The confidence term lacks an exponent.",
+    finding="The confidence term lacks an exponent. The rate stands: disjoint features attain it, "
+    "and ReLU features in low dimension beat it.",
     main_check="atoms_rate",
     caption="Worst errors over the unit ball of targets, in units of the features' norm $M$. Bars "
     "are 95% intervals.",

@@ -31,8 +31,9 @@ def zonal_witness(
     (m, d) is singular to rounding, since doubles cannot then tell what the features span.
     """
     spectrum, dim = kernel.spectrum, kernel.spectrum.dim
+    degree = spectrum.degree_for(0.0, _DEGREE)  # a named kernel's spectrum may end sooner
     edges, moments = _band_moments(dim)
-    mass = moments[0]
+    mass, moments = moments[0], moments[: degree + 1]
     alive = mass > _LEAST_MASS
     density = np.zeros_like(mass)
 
@@ -44,8 +45,8 @@ def zonal_witness(
     except LinAlgError:
         return 0.0, edges.copy(), density
 
-    masses = spectrum.masses(_DEGREE)
-    harmonics = legendre(dim, _DEGREE, np.clip(weights @ pole, -1, 1))
+    masses = spectrum.masses(degree)
+    harmonics = legendre(dim, degree, np.clip(weights @ pole, -1, 1))
     overlaps = (harmonics.T * masses) @ moments[:, alive]
     explained = solve_triangular(factor, overlaps, lower=True)
     form = (moments[:, alive].T * masses) @ moments[:, alive] - explained.T @ explained
@@ -58,9 +59,9 @@ def zonal_witness(
         squared = float(values @ form @ values) - noise * float(np.abs(values) @ mass) ** 2
         if squared <= 0:
             continue
-        # The degrees beyond _DEGREE enter only through their overlap with the fitted features.
+        # The degrees beyond ``degree`` enter only through their overlap with the fitted features.
         fit = solve_triangular(factor.T, explained @ values, lower=False)
-        lost = spectrum.mass_beyond(_DEGREE) * np.abs(fit).sum() * (np.abs(values) @ mass)
+        lost = spectrum.mass_beyond(degree) * np.abs(fit).sum() * (np.abs(values) @ mass)
         bound = (squared - lost) / math.sqrt(squared)
         if bound > best:
             best, density[alive] = float(bound), values

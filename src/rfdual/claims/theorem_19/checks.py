@@ -74,7 +74,7 @@ def tabulate(results: Results) -> pd.DataFrame:
 
 
 def _target_checks(targets: pd.DataFrame) -> list[Check]:
-    text = "By quadrature each density has norm $1$ in $L^p$: its target is in the ball of $F_p$."
+    text = r"By quadrature each density has $L^p$ norm $1$: its target is in the unit ball."
     checks = [equal("targets_in_ball", text, targets["density_norm"], 1.0, rtol=1e-8)]
     outside = targets[targets["p"] < 2]
     if len(outside):

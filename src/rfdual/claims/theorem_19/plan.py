@@ -79,7 +79,7 @@ def _curve_job(s: Theorem19Settings, activation: str, dim: int, p: float) -> Job
         | {"sizes": s.sizes, "widths": s.widths, "noises": s.noises},
         {"spectrum": spectrum_job(activation, dim), "sample": sample},
         seconds=0.3 + s.repetitions * len(s.noises) * work / 2,
-        megabytes=sample.megabytes + matrices(20, n, m) + matrices(8, 512, m) + 100,
+        megabytes=sample.megabytes + matrices(10, n, m) + matrices(8, 512, m) + 100,
     )
 
 
@@ -177,7 +177,8 @@ CLAIM = Claim(
     id="theorem_19",
     title="Random features learn beyond the kernel regime",
     statement=r"Take $m$ random features bounded by $M$, and $n$ values of a target $f^*$ in the "
-    r"unit ball of $F_{p,\pi}$, with Gaussian noise of deviation $\varsigma$. Let $\hat f$ be the "
+    r"unit ball of $\mathcal{F}_{p,\pi}$, with Gaussian noise of deviation $\varsigma$. "
+    r"Let $\hat f$ be the "
     r"least-squares fit with $\Vert c\Vert_p$ bounded suitably (in the proof, by a multiple of "
     r"$m^{1/p}$). With probability $1-\delta$, $\Vert\hat f - f^*\Vert_\rho^2$ is at most a "
     r"constant times $M\varsigma\sqrt{(p' + \log(1/\delta))/n}$ "
@@ -187,8 +188,8 @@ CLAIM = Claim(
     r"$p < 2$ its term in $n$ is $n^{-1/2}$ even without noise. The theorem does not say that the "
     r"$\ell_p$ fit beats ridge regression. We find that it does when features far outnumber "
     "samples and the target's density is concentrated. Otherwise it gains little, or loses.",
-    finding="All three rates are attained. With many features and a concentrated target the fit "
-    "beats the best ridge regression. The confidence terms lack an exponent.",
+    finding="The confidence terms lack an exponent. All three rates are attained, and with many "
+    "features and a concentrated target the fit beats ridge regression.",
     main_check="rates",
     caption="Where the fit gains on kernel methods, and features of values ±1 on which each term "
     "of the bound is attained. Bars are 95% intervals.",
