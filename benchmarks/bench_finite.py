@@ -2,10 +2,12 @@
 
 The baseline builds and solves a fresh problem for each input. It is timed on every tenth input and
 multiplied by 10; with --full, on all of them, and its maximum must then equal our value.
+The last lines give the peak memory on thin models, over the size of the model.
 """
 
 import math
 import sys
+import tracemalloc
 from functools import partial
 from pathlib import Path
 
@@ -41,6 +43,18 @@ def compare(name, model, side, fresh, p, r, eps):
     report(what, ratio, at_least=100 if p == r == 2 else 5)
 
 
+def thin_memory(shape, setting):
+    model = FiniteModel(np.random.default_rng(0).normal(size=shape))
+    tracemalloc.start()
+    for side in i_complexity, approximation_error:
+        side(model, *setting)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    report(
+        f"both sides, {shape}, {setting}: peak memory / phi", peak / model.phi.nbytes, at_most=24
+    )
+
+
 def main():
     rng = np.random.default_rng(0)
     matrix = random_model(0, SIZE, SIZE, OBSERVED)
@@ -50,6 +64,9 @@ def main():
         for setting in SETTINGS:
             compare(name, model, i_complexity, largest_at, *setting)
             compare(name, model, approximation_error, error_at, *setting)
+    for shape in (30000, 3), (3, 30000):
+        for eps in 0, 0.1:
+            thin_memory(shape, (2, 2, 2, eps))
 
 
 if __name__ == "__main__":

@@ -1,34 +1,78 @@
 # %% [markdown]
 # # Proposition 3: the I-complexity is the noiseless minimax error
 #
-# Fix $n$ points, a unit ball of functions and a norm for the error. The I-complexity $I(\epsilon)$
-# of arXiv:2305.05642v1 is the largest norm of a function in the ball whose root mean square on the
-# points is at most $\epsilon$: the most that can hide between the observations. The paper draws two
-# conclusions from it.
+# An estimator $T$ sees the exact values of a target $f$ at $x_1, \dots, x_n$, and knows only that
+# $f$ lies in a unit ball. The I-complexity $I(\epsilon)$ is the largest error norm
+# $\Vert f \Vert_{\mathcal{M}}$ of a function in that ball whose root mean square on the points is
+# at most $\epsilon$. Proposition 3 of arXiv:2305.05642v1 says that, for any points,
 #
-# - **Proposition 3.** From exact values, the best estimator's worst error lies between $I(0)$ and
-#   $2I(0)$.
-# - **Eq. 9.** An estimate in the ball with misfit $\epsilon$ errs by at most $2I(\epsilon/2)$.
+# $$I(0) \le \inf_T \sup_{\Vert f \Vert \le 1} \Vert T(f(x_1), \dots, f(x_n)) - f
+# \Vert_{\mathcal{M}} \le 2 I(0).$$
 #
-# We test both, and ask whether each factor 2 is needed.
-#
-# ## The experiment
-#
-# *Hilbert balls.* On the sphere we take the worst point that a search finds, and random probes. The
-# I-complexity there comes from the power function. Apart from it, we run the minimum-norm
-# interpolant on an orthonormal basis of all that the ball shows on points and probes. Its errors
-# form a matrix whose longest row is its worst target, and we fit that target once more.
-#
-# *Banach balls.* For a polytope, one observation and an $L^1$ error, $I$ is a maximum over
-# vertices. No estimator beats the Chebyshev radius of the functions that agree with the data, and
-# the best linear estimator gives an upper end. Both are linear programs.
-#
-# *Inexact fits.* A cone program looks for the worst pair of target and estimate at a given misfit,
-# without the formula for $I$.
+# Eq. 9 adds that any estimate in the ball with misfit $\epsilon$ errs by at most $2I(\epsilon/2)$.
 
 # %% tags=["parameters"]
-source = "../results"  # a results folder
-changes = {}  # settings to recompute with, such as {"activations": ["step"], "dims": [5]}
+kernel_name = "relu"  # an activation, or a kernel such as "ntk"
+n = 7  # observed points on the circle
+targets = 30  # random targets to draw beside the worst
+seed = 0
+source = None  # a results folder
+changes = {}  # settings to recompute with, such as {"dims": [5]}
+
+# %% [markdown]
+# ## The interpolant on the circle
+#
+# In an RKHS, the interpolant of least norm is $k(x, X) K^{-1} y$, where $K$ is the Gram matrix of
+# the points $X$. Its worst target at $x$ is the part of $k(x, \cdot)$ that the points cannot see.
+# We build that target at the point where the library's bound is largest, and interpolate it.
+
+# %%
+import matplotlib.pyplot as plt
+import numpy as np
+
+import rfdual
+
+rng = np.random.default_rng(seed)
+kernel = rfdual.SphereKernel(rfdual.Spectrum(kernel_name, 2))
+angles = np.linspace(0, 360, 360, endpoint=False)
+circle = np.column_stack([np.cos(np.radians(angles)), np.sin(np.radians(angles))])
+seen = rng.choice(len(circle), n, replace=False)
+gram = kernel(circle)
+weights = gram[:, seen] @ np.linalg.pinv(gram[np.ix_(seen, seen)])
+
+
+def error(coefficients):
+    """Of the interpolant, for the target sum_j c_j k(x_j, .) scaled to norm 1."""
+    target = gram @ coefficients / np.sqrt(coefficients @ gram @ coefficients)
+    return target - weights @ target[seen]
+
+
+bound = rfdual.pointwise_complexity(kernel, circle[seen], circle).upper
+hardest = np.zeros(len(circle))
+hardest[bound.argmax()], hardest[seen] = 1, -weights[bound.argmax()]
+print(f"I(0)                       {bound.max():.8f}")
+print(f"error on the worst target  {np.abs(error(hardest)).max():.8f}")
+
+# %%
+_, ax = plt.subplots(figsize=(5.5, 2.6), layout="constrained")
+ax.fill_between(angles, -bound, bound, color="0.88", label="I(0) at each point")
+drawn = np.column_stack([error(rng.normal(size=len(circle))) for _ in range(targets)])
+ax.plot(angles, drawn, color="0.5", lw=0.5)[0].set_label("random targets")
+ax.plot(angles, error(hardest), label="worst target")
+ax.plot(angles[seen], np.zeros(n), "ko")
+ax.set(xlabel="input x, in degrees", ylabel="error of the interpolant")
+ax.legend(loc="upper center", bbox_to_anchor=(0.5, 1.2), ncols=3, frameon=False)
+plt.show()
+
+# %% [markdown]
+# Every error stays in the band, and the worst target touches it. No estimator can do better: that
+# target and its negative give the same data, all zeros. Random targets stay far inside, which is
+# why they cannot test a worst-case statement.
+#
+# ## The study
+#
+# The study does the same on spheres. It then leaves Hilbert spaces, where the factor 2 is idle, for
+# balls with corners, whose minimax error is bracketed by linear programs.
 
 # %%
 from rfdual.report.outcome import load_outcome
@@ -36,36 +80,16 @@ from rfdual.report.outcome import load_outcome
 outcome = load_outcome("proposition_03", source, changes)
 outcome.figure()
 
-# %% [markdown]
-# ## Reading the figure
-#
-# In (a) the markers should lie on the dashed lines: in a Hilbert space the ratio is exactly 1. A
-# random direction of the same span errs far less, so typical targets could not test the statement.
-
-# %%
-outcome.rows("hilbert", ["worst_target", "upper", "random_target"])
-
-# %% [markdown]
-# In (b) the ball is the hull of $\pm(1, e_j - 1/N)$, and the first coordinate is observed. Seeing 1
-# leaves a whole simplex, whose radius is almost its diameter; seeing 0 leaves its halved
-# differences. The ratio $2(1 - 1/N)$ shows that no factor below 2 will do. Panel (c) disturbs the
-# simplex at random, and the ratio falls towards 1.
-
 # %%
 outcome.rows("simplex", ["lower", "upper", "exact"])
 
 # %% [markdown]
-# In (d) the worst pair is some $h$ and $-h$, and it attains eq. 9. An actual estimator stays below.
+# ## What this cannot show
 #
-# ## The checks
-#
-# The equality in (a) is for the largest error over the probes. On the whole sphere we can say only
-# that the same error stays below the proved upper end. The polytopes have a single observation, and
-# a few balls cannot stand for all Banach spaces.
-#
-# Both checks on Hilbert balls have a relative tolerance only, and the measured error enters with
-# its rounding. For a smooth kernel in low dimension $I$ soon falls below what doubles resolve, and
-# they are then undecided.
+# On the sphere, the error is measured at probes that include the worst point found by a search. So
+# it is a lower end of the uniform error, and a separate check holds it below a proved upper end.
+# The polytope balls have a single observation. With a very smooth kernel and many points, the
+# error sinks below rounding and the comparison is undecided.
 
 # %%
 outcome.checks()

@@ -1,32 +1,86 @@
 # %% [markdown]
 # # Theorem 12: estimation equals approximation
 #
-# Fix inputs $x_1, \dots, x_n$. One question asks how large a function of the unit ball of
-# $\mathcal{F}_{p,\pi}$ can be when it vanishes at all of them. Another asks how well the features
-# $\phi(x_i, \cdot)$, as functions of the weights, approximate a conjugate ball. Theorem 12 of
-# arXiv:2305.05642v1 says that the answers are the same number:
+# A feature $\phi(x, v)$ can be read in two ways. As a function of the input $x$ it builds the space
+# $\mathcal{F}_{p,\pi}$: the functions $f = \int a(v) \phi(\cdot, v) \, d\pi(v)$, with the least
+# $\Vert a \Vert_{p,\pi}$ as their norm. As a function of the weight $v$ it builds the conjugate
+# space $\tilde{\mathcal{F}}_{q',\rho}$ in the same way, from a measure $\rho$ on the inputs. A
+# prime marks the conjugate exponent, $1/p + 1/p' = 1$.
 #
-# $$\sup_{\|f\|_{\mathcal{F}_{p,\pi}} \le 1,\ f(x_i) = 0} \|f\|_{q,\rho}
-# = \sup_{\|g\|_{\tilde{\mathcal{F}}_{q',\rho}} \le 1} \inf_c
-# \Big\|g - \sum_i c_i \phi(x_i, \cdot)\Big\|_{p',\pi}.$$
+# Fix inputs $x_1, \dots, x_n$. Theorem 12 of arXiv:2305.05642v1 says that two questions have the
+# same answer. How large can a function of the unit ball be if it vanishes at all of them? And how
+# badly can their features approximate a function of the conjugate ball?
+#
+# $$\sup_{\Vert f \Vert_{\mathcal{F}_{p,\pi}} \le 1,\ f(x_i) = 0} \Vert f \Vert_{q,\rho}
+# = \sup_{\Vert g \Vert_{\tilde{\mathcal{F}}_{q',\rho}} \le 1} \inf_c
+# \Big\Vert g - \sum_i c_i \phi(x_i, \cdot) \Big\Vert_{p',\pi}.$$
 #
 # This is part 1, for $1 < p \le \infty$ and $1 \le q < \infty$. Part 2 puts the Barron ball on the
-# left and the uniform norm on the right. Part 3 puts the uniform norm on the left and the conjugate
-# Barron ball on the right.
-#
-# ## The experiment
-#
-# On a finite model, a matrix $\phi$ with weights $\rho$ and $\pi$, the theorem is exact and both
-# sides can be computed. We draw random matrices and neuron features, with uneven weights. One job
-# maximises over functions, another minimises over coefficients, and neither sees the other's
-# solution. Each returns a bracket whose ends are computed from explicit points.
-#
-# The paper's three worked cases are among the settings. Case 3, the approximation of
-# $\mathcal{F}_p$ by random features, is the theorem for the transposed model.
+# left and the uniform norm on the right. Part 3 puts the uniform norm on the left, and on the right
+# the conjugate Barron ball, whose hardest members are single neurons $\phi(x, \cdot)$.
 
 # %% tags=["parameters"]
-source = "../results"  # a results folder
+cells = 120  # inputs, and as many weights, on the circle
+n = 5  # observed inputs
+p = 2  # the ball; try 1.2 or 4
+seed = 0
+source = None  # a results folder
 changes = {}  # settings to recompute with, such as {"ps": [1.2, 3], "repetitions": 1}
+
+# %% [markdown]
+# ## Part 3 on the circle
+#
+# With finitely many inputs and weights, $\phi$ is a matrix and the theorem is exact. We take ReLU
+# neurons on a grid of the circle, and observe a few of its points.
+
+# %%
+import matplotlib.pyplot as plt
+import numpy as np
+
+import rfdual
+
+angles = np.linspace(0, 360, cells, endpoint=False)
+circle = np.column_stack([np.cos(np.radians(angles)), np.sin(np.radians(angles))])
+observed = np.random.default_rng(seed).choice(cells, n, replace=False)
+model = rfdual.FiniteModel(np.maximum(circle @ circle.T, 0)).observe(observed)
+
+left = rfdual.i_complexity(model, p, q=np.inf)
+right = rfdual.approximation_error(model, p, q=np.inf)
+print(f"estimation     {left.lower:.9f} to {left.upper:.9f}")
+print(f"approximation  {right.lower:.9f} to {right.upper:.9f}")
+
+# %% [markdown]
+# One call maximised over functions and the other minimised over coefficients. Each hands back what
+# it found, so we can evaluate both sides by hand and look at them.
+
+# %%
+worst = model.phi @ (model.pi * left.witness.coefficients)
+neuron = right.witness.target @ model.phi
+fit = (model.nu * right.witness.fit) @ model.phi
+dual = p / (p - 1)
+print(f"height of the worst function  {np.abs(worst).max():.9f}")
+print(f"error on the hardest neuron   {np.mean(np.abs(neuron - fit) ** dual) ** (1 / dual):.9f}")
+
+_, (first, second) = plt.subplots(1, 2, figsize=(5.5, 2.6), layout="constrained")
+first.plot(angles, worst)
+first.plot(angles[observed], worst[observed], "ko", label="observed")
+first.set(title="The worst function", xlabel="input x, in degrees")
+second.plot(angles, neuron, label="neuron")
+second.plot(angles, fit, "--", label="best fit")
+second.set(title="The hardest neuron", xlabel="weight v, in degrees")
+first.legend()
+second.legend()
+plt.show()
+
+# %% [markdown]
+# The worst function peaks at the very input whose neuron is hardest to fit. For $p = 2$ its density
+# $a$ is a multiple of that fit's residual.
+#
+# ## The study
+#
+# The study repeats this on a large model of ReLU neurons and, for every part and the paper's three
+# worked cases, on small models with uneven weights. The two sides run as separate jobs. A control
+# leaves $p$ unconjugated, and must miss.
 
 # %%
 from rfdual.report.outcome import load_outcome
@@ -34,41 +88,28 @@ from rfdual.report.outcome import load_outcome
 outcome = load_outcome("theorem_12", source, changes)
 outcome.figure()
 
+# %%
+outcome.rows("network", ["estimation", "approximation", "control"], space=["F_1.5", "F_4"])
+
 # %% [markdown]
-# ## Reading the figure
-#
-# In (a), both sides are divided by the bound that ignores the observations. A point at either end
-# of the diagonal would make the identity empty. Panel (b) shows what (a) is too coarse for: the
-# widest distance between any two of the four ends. Points above the dashed line are open brackets,
-# which the checks below treat apart.
-#
-# Panel (c) asks whether finite models say anything about continuous ones. ReLU features on the
-# circle are put on finer and finer grids, with three observed points that stay fixed. For $p = 2$
-# the limit is computed apart, from the kernel; at $q = 2$ it is itself known to $10^{-5}$ only.
+# Finite models do approach continuous ones. On the circle, with three fixed observed points, the
+# limit for $p = 2$ comes from the kernel and uses no grid of weights.
 
 # %%
-outcome.rows("circle", ["estimation", "approximation", "limit"])
+outcome.rows("circle", ["estimation", "approximation", "limit"], space="F_2")
 
 # %% [markdown]
-# Remark 13 conjectures that the identity fails at $p = 1$. In (d), the weights are $[-1, 1]$, the
-# observed features are $1$ and $v$, and the target is $v^2$. Its uniform distance from the lines is
-# $1/2$. Step densities on $N$ cells belong to $\mathcal{F}_1$ of the continuous problem, and come
-# within $1/N$ of that value. They do so by piling up at $-1$, $0$ and $1$, so no density attains
-# it: at $p = 1$ the maximiser is lost, but the identity is not.
-
-# %%
-outcome.rows("parabola", ["estimation", "approximation", "limit"])
-
-# %% [markdown]
-# ## The checks
+# ## What this cannot show
 #
-# Equality is tested wherever the search over directions is exhaustive, whether or not the brackets
-# close: at $q = \infty$, at $q = 1$ with few inputs, and at $p = q = r = 2$. Elsewhere closed
-# brackets must be equal, and open ones must meet and span a factor of at most 1.5.
+# A finite model cannot test the functional analysis that the theorem needs on infinite spaces.
+# That matters for Remark 13, which conjectures that the identity fails at $p = 1$: in finite
+# dimensions it holds there for no deep reason. Our finding, that it holds for all bounded features,
+# rests on the proof on this claim's report page. The last panel is one continuous example, where
+# step densities pile up at three points and no density attains the supremum.
 #
-# A finite model cannot test the functional
-# analysis that the theorem needs on infinite spaces, and the cell width in (c) is a criterion of
-# first-order convergence, not a proved bound.
+# Equality is tested wherever the search is exhaustive: at $q = \infty$, at $q = 1$ with few inputs,
+# and at $p = q = 2$. Elsewhere closed brackets must be equal, and open ones must meet and be
+# narrow. The cell width in the circle's panel is a criterion of convergence, not a proved bound.
 
 # %%
 outcome.checks()

@@ -1,25 +1,81 @@
 # %% [markdown]
-# # Theorem 14: noise in estimation is a penalty in approximation
+# # Theorem 14: a misfit in estimation is a penalty in approximation
 #
-# Theorem 14 of arXiv:2305.05642v1 extends Theorem 12 to functions that are only small on the
-# observations. For a probability measure $\nu$, $1 < r \le \infty$ and $\epsilon \ge 0$,
+# Theorem 12 concerns functions that vanish at the observed inputs. Theorem 14 of
+# arXiv:2305.05642v1 lets them have a norm of up to $\epsilon$ in $L^r(\nu)$, where $\nu$ is any
+# probability measure on the inputs and $1 < r \le \infty$. The other side then pays for its
+# coefficients:
 #
-# $$\sup_{\|f\|_{\mathcal{F}_{p,\pi}} \le 1,\ \|f\|_{r,\nu} \le \epsilon} \|f\|_{q,\rho}
-# = \sup_{\|g\|_{\tilde{\mathcal{F}}_{q',\rho}} \le 1} \inf_c
-# \Big\|g - \int c(x) \phi(x, \cdot)\, d\nu(x)\Big\|_{p',\pi} + \epsilon \|c\|_{r',\nu}.$$
+# $$\sup_{\Vert f \Vert_{\mathcal{F}_{p,\pi}} \le 1,\ \Vert f \Vert_{r,\nu} \le \epsilon}
+# \Vert f \Vert_{q,\rho} = \sup_{\Vert g \Vert_{\tilde{\mathcal{F}}_{q',\rho}} \le 1} \inf_c
+# \Big( \Big\Vert g - \int c(x) \phi(x, \cdot) \, d\nu(x) \Big\Vert_{p',\pi}
+# + \epsilon \Vert c \Vert_{r',\nu} \Big).$$
 #
-# This is part 1. Part 2 is for the Barron ball, and part 3 for the uniform norm. The right side is
-# a sum of two norms, not of their squares, so it is not ridge regression.
-#
-# ## The experiment
-#
-# We draw finite models, from random matrices and from neurons, and sweep $\epsilon$ for several
-# $r$. The measure $\nu$ is the empirical measure of a few inputs, or $\rho$ itself. The two sides
-# come from separate jobs, each with its own convex programs, and each returns a bracket.
+# Here $\mathcal{F}_{p,\pi}$ holds the functions $\int a(v) \phi(\cdot, v) \, d\pi(v)$, normed by
+# the least $\Vert a \Vert_{p,\pi}$. The conjugate space exchanges inputs and weights, and a prime
+# marks the conjugate exponent. Parts 2 and 3 bring in the Barron ball and the uniform norm, as in
+# Theorem 12.
 
 # %% tags=["parameters"]
-source = "../results"  # a results folder
-changes = {}  # settings to recompute with, such as {"rs": [3], "epsilons": [0, 0.1, 0.3]}
+cells = 90  # inputs, and as many weights, on the circle
+n = 8  # observed inputs
+r = 2  # the norm of the misfit; try 1.5 or 4
+epsilons = [0, 0.01, 0.03, 0.06, 0.1, 0.15, 0.2, 0.25]
+seed = 0
+source = None  # a results folder
+changes = {}  # settings to recompute with, such as {"rs": [1.2, 4], "repetitions": 1}
+
+# %% [markdown]
+# ## Both sides on the circle
+#
+# We take ReLU neurons on a grid of the circle, $p = 2$ and the uniform norm. For the right side we
+# add up the error and the penalty ourselves, from the fit that the library found.
+
+# %%
+import matplotlib.pyplot as plt
+import numpy as np
+
+import rfdual
+
+angles = np.linspace(0, 360, cells, endpoint=False)
+circle = np.column_stack([np.cos(np.radians(angles)), np.sin(np.radians(angles))])
+observed = np.random.default_rng(seed).choice(cells, n, replace=False)
+model = rfdual.FiniteModel(np.maximum(circle @ circle.T, 0)).observe(observed)
+
+dual, worst, errors, penalties = r / (r - 1), [], [], []
+for eps in epsilons:
+    left = rfdual.i_complexity(model, 2, np.inf, r, eps).witness
+    right = rfdual.approximation_error(model, 2, np.inf, r, eps).witness
+    residual = (right.target - model.nu * right.fit) @ model.phi
+    worst.append(model.phi @ (model.pi * left.coefficients))
+    errors.append(np.sqrt(model.pi @ residual**2))
+    penalties.append(eps * (model.nu @ np.abs(right.fit) ** dual) ** (1 / dual))
+heights = np.abs(worst).max(axis=1)
+print(f"largest gap between the sides: {np.abs(heights - errors - penalties).max():.1e}")
+
+# %%
+_, (first, second) = plt.subplots(1, 2, figsize=(5.5, 2.6), layout="constrained")
+for index in sorted({0, len(epsilons) // 2}):
+    first.plot(angles, worst[index], label=f"ε = {epsilons[index]}")
+    first.plot(angles[observed], worst[index][observed], "k.")
+first.set(title="The worst functions", xlabel="input x, in degrees")
+second.stackplot(epsilons, errors, penalties, labels=["error", "penalty"], alpha=0.5)
+second.plot(epsilons, heights, "ko", label="estimation")
+second.set(title="The two sides", xlabel="misfit ε")
+first.legend()
+second.legend(loc="lower right")
+plt.show()
+
+# %% [markdown]
+# With a misfit, the worst function may leave zero at the observed inputs (dots), and grows. On the
+# other side, coefficients become dear and the fit gives way. Once the best fit is 0, the
+# observations say nothing and the curve is flat.
+#
+# ## The study
+#
+# The study computes the two sides in separate jobs, on a large model of ReLU neurons and, for every
+# part and both $\nu$ empirical and $\nu = \rho$, on small models with uneven weights. A control
+# leaves $r$ unconjugated, and must miss.
 
 # %%
 from rfdual.report.outcome import load_outcome
@@ -27,39 +83,23 @@ from rfdual.report.outcome import load_outcome
 outcome = load_outcome("theorem_14", source, changes)
 outcome.figure()
 
+# %%
+outcome.rows("network", ["estimation", "approximation", "control"], space=["F_1.3", "F_4"])
+
 # %% [markdown]
-# ## Reading the figure
-#
-# Lines are the estimation side, and open markers the approximation side. With $\nu = \rho$ every
-# input is observed, so the curves start at zero. With an empirical $\nu$ they start at the value of
-# Theorem 12. A larger $r$ makes the constraint stricter. Once a curve is level the constraint is
-# idle, and the identity says nothing about $\epsilon$; the rising parts are the test. Panel (d)
-# shows the widest distance between any two of the four ends, for every setting.
-#
-# ## The displayed empirical form
-#
-# For $\nu$ uniform on $x_1, \dots, x_n$, the right side is the worst case of
-#
-# $$\inf_c \Big\|g - \frac{1}{n} \sum_i c_i \phi(x_i, \cdot)\Big\|_{p',\pi}
-# + \epsilon \Big(\frac{1}{n} \sum_i |c_i|^{r'}\Big)^{1/r'}.$$
-#
-# The display after the theorem has no $1/n$ before the sum, and $p$ in place of $r'$. Two examples
-# with one atom and two inputs separate these. In (e), $p = r' = 2$, so only the factor matters.
-# In (f), the factor is restored and the exponent alone differs. The theorem itself is not affected.
+# The paper goes on to display the right side for an empirical $\nu$. That display drops a factor
+# $1/n$ and has the exponent $p$ for $r'$. The theorem itself is right, so these are slips. One atom
+# is enough to show each: only the form "theorem" gives the estimation side.
 
 # %%
-outcome.rows("examples", ["estimation", "approximation"])
+outcome.rows("examples", ["estimation", "approximation"], eps=0.5)
 
 # %% [markdown]
-# ## The checks
+# ## What this cannot show
 #
-# Equality is tested wherever the search over directions is exhaustive, whether or not the brackets
-# close: at $q = \infty$, at $q = 1$ with few inputs, and at $p = q = r = 2$. Elsewhere closed
-# brackets must be equal, and open ones must meet and span a factor of at most 1.5.
-#
-# The two checks of
-# the display are counterexamples, and are expected to be violated. Finite models cannot test the
-# integrability assumptions of the theorem, which they always meet.
+# On a finite model every norm is finite, so the theorem's condition on $L^r(\nu)$ is never put to
+# work. The large model has only exponents for which the search is exhaustive; the Barron ball and
+# the other $q$ are solved on small ones.
 
 # %%
 outcome.checks()

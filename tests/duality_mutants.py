@@ -1,5 +1,6 @@
 """Wrong functions for the claims that rest on finite models or on the kernel estimators."""
 
+import math
 from dataclasses import replace
 
 from mutation_kit import Mutant
@@ -23,7 +24,8 @@ def _unconjugated_weights(real, model, p):
 
 
 def _first_inputs_only(real, side, g, direction):
-    return real(side, g[: len(g) // 2 + 1], direction)
+    uniform = side.problem.q == math.inf
+    return real(side, g[: len(g) // 2 + 1] if uniform else g, direction)
 
 
 ESTIMATION = "rfdual.finite.estimation:i_complexity"

@@ -142,3 +142,11 @@ def test_a_value_at_the_rounding_level_is_not_called_closed(duality):
     status, out, _ = duality(json.dumps({"phi": phi, "nu": [1, 0, 0, 0]}), "--p 1.5 --q 1.5")
     assert not status and "rounding level of phi" in out and "closed" not in out
     assert "closed to 1e-6" in duality(REFERENCE)[1]
+
+
+def test_an_oversize_model_is_refused_without_a_traceback(duality, monkeypatch):
+    text = json.dumps({"phi": [[1, 2, 3]] * 30000})
+    for limit, what in ("0.001", "reading"), ("0.01", "30000 inputs"):
+        monkeypatch.setenv("RFDUAL_MEMORY_GB", limit)
+        status, out, err = duality(text)
+        assert status == 2 and out == "" and what in err and "GB of memory" in err

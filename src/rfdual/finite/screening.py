@@ -5,6 +5,7 @@ finds good ones for all functionals together.
 """
 
 import math
+from functools import partial
 
 import numpy as np
 
@@ -17,8 +18,11 @@ MAX_OPERATIONS = 2e10
 SMALLEST_WEIGHT = 1e-9
 
 
-def screen(problem: Problem, g: Array) -> Array:
-    """Upper bounds on the values of the (k, atoms) functionals g."""
+def screen(problem: Problem, g: Array, largest_only: bool) -> Array:
+    """Upper bounds on the values of the (k, atoms) functionals g.
+
+    With ``largest_only``, a bound is no longer improved once another functional attains more.
+    """
     observed, atoms = problem.sensors.shape
     least_squares = by_blocks(
         lambda rows: problem.costs(rows, rows @ problem.basis.T @ problem.from_basis), g, observed
@@ -28,28 +32,36 @@ def screen(problem: Problem, g: Array) -> Array:
     sweeps = min(SWEEPS, int(MAX_OPERATIONS / operations))
     if sweeps and len(problem.basis) and observed**2 * atoms <= 4 * BLOCK_ENTRIES:
         unsettled = bounds > problem.slack
-        refined = by_blocks(
-            lambda rows: _reweighted(problem, rows, sweeps), g[unsettled], observed**2 + atoms
-        )
+        refine = partial(_reweighted, problem, sweeps=sweeps, largest_only=largest_only)
+        refined = by_blocks(refine, g[unsettled], observed**2 + atoms)
         bounds[unsettled] = np.minimum(bounds[unsettled], refined)
     return bounds
 
 
-def _reweighted(problem: Problem, g: Array, sweeps: int) -> Array:
+def _reweighted(problem: Problem, g: Array, sweeps: int, largest_only: bool) -> Array:
     rows = problem.sensors if problem.eps > 0 else problem.basis
     size = len(rows)
     products = (rows[:, None] * rows).reshape(size * size, -1).T
     diagonal = np.arange(size)
     weights, penalties = np.ones_like(g), np.ones((len(g), size))
-    best = np.full(len(g), np.inf)
+    best, active, attained = np.full(len(g), np.inf), np.arange(len(g)), 0.0
     for _ in range(sweeps):
+        if len(active) <= largest_only:  # a last candidate for the largest gets a program
+            break
         normal = (weights @ products).reshape(-1, size, size)
         normal[:, diagonal, diagonal] += problem.eps * penalties
         normal[:, diagonal, diagonal] *= 1 + 1e-12  # keeps duplicate sensors solvable
         c = np.linalg.solve(normal, ((weights * g) @ rows.T)[..., None])[..., 0].astype(float)
-        best = np.fmin(best, problem.costs(g, c if problem.eps > 0 else c @ problem.from_basis))
-        weights = _reweigh(weights, g - c @ rows, conjugate(problem.p))
-        penalties = _reweigh(penalties, c, conjugate(problem.r))
+        costs = problem.costs(g, c if problem.eps > 0 else c @ problem.from_basis)
+        best[active], residuals = np.fmin(best[active], costs), g - c @ rows
+        if largest_only:
+            top = best[active].argmax()
+            point = unit(weights[top] * residuals[top], problem.p)  # the fit's multiplier
+            attained = max(attained, float(problem.feasible(point, g[top]) @ g[top]))
+        kept = best[active] > attained
+        active, g = active[kept], g[kept]
+        weights = _reweigh(weights[kept], residuals[kept], conjugate(problem.p))
+        penalties = _reweigh(penalties[kept], c[kept], conjugate(problem.r))
     return best
 
 

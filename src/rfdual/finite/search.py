@@ -90,7 +90,7 @@ def _axis(size: int, index: int) -> Array:
 
 def _largest(side: Side, g: Array, direction: Callable[[int], Array]) -> float:
     """An upper end for the largest value among the functionals g, the likeliest solved first."""
-    bounds = side.bounds(g)
+    bounds = side.bounds(g, largest_only=not side.exhausted)
     attained = 0.0
     for rank, row in enumerate(np.argsort(-bounds)):
         settled = bounds[row] <= attained * (1 + SETTLED) + side.problem.slack

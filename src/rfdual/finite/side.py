@@ -75,14 +75,16 @@ class Side:
         """Whether further directions would be valued by the relaxation alone."""
         return not self.is_hilbert and self.programs_left <= 0
 
-    def bounds(self, g: Array) -> Array:
+    def bounds(self, g: Array, largest_only: bool = False) -> Array:
         """Upper bounds for the (k, atoms) functionals g, at no cost in programs."""
         problem, sensors = self.problem, len(self.problem.sensors)
         if sensors > g.shape[1] and len(g) * sensors > MAX_FITTED:
             relaxed = self.relaxation.bounds(g / self.atom_scaling)
             return np.minimum(relaxed, norms(g, conjugate(problem.p)))
         relaxed = by_blocks(lambda rows: problem.costs(rows, self._relaxed(rows)[1]), g, sensors)
-        return np.minimum(relaxed, norms(g, 2) if self.is_hilbert else screen(problem, g))
+        if self.is_hilbert:
+            return np.minimum(relaxed, norms(g, 2))
+        return np.minimum(relaxed, screen(problem, g, largest_only))
 
     def ellipsoid(self, targets: Array) -> tuple[float, Array]:
         """A bound on |targets @ u|_2 over the relaxation, and the direction that attains it."""

@@ -6,14 +6,17 @@ from pathlib import Path
 from typing import Any
 
 from rfdual.finite.model import FiniteModel, is_number
+from rfdual.limits import require_memory
 
 FORMAT = 1
 WEIGHTS = ("rho", "pi", "nu")
 KEYS = ("phi", *WEIGHTS, "format")
+PARSED_SIZE = 16  # bytes of lists and arrays for each byte of the file, at most
 
 
 def read_model(path: str | Path) -> FiniteModel:
     """The model in an object with the matrix "phi" and optionally "rho", "pi", "nu", "format"."""
+    require_memory(PARSED_SIZE * Path(path).stat().st_size, f"reading {path}")
     content = Path(path).read_bytes()
     try:
         return _model(_parse(content))

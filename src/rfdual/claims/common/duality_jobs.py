@@ -98,7 +98,7 @@ def network_jobs(
     sample = Job("sample", "duality_models:sample_network", shape, random=True, megabytes=memory)
 
     def sides(case: Case, **function: str) -> dict[str, Job]:
-        each = 1e-7 * inputs * atoms * (case[0] != 2)
+        each = 5e-8 * inputs * atoms * (case[0] != 2)
         seconds = sum(0.1 + each * (n + 20) for n in sizes)
         return side_jobs(sample, {"network": [case]}, seconds, memory, **function)
 

@@ -41,8 +41,10 @@ def network_curves(ax: Axes, rows: pd.DataFrame, x: str, shown: list[str], contr
     """Both sides and the control against ``x``, for each setting. Returns the panel's title."""
     for series, ((space, *values), case) in enumerate(rows.groupby(["space", *shown])):
         both_sides(ax, case, x, series, exponents(space, **dict(zip(shown, values, strict=True))))
-        wrong = of(case, "control")
-        ax.plot(wrong[x], wrong["mean"], "x", ms=5, color=series_style(series)["color"])
+        wrong, colour = of(case, "control"), series_style(series)["color"]
+        if len(wrong):
+            ax.plot(wrong[x], wrong["mean"], "x", ms=5, color=colour)
+            ax.vlines(wrong[x], wrong["mean"], of(case, "estimation")["mean"], colour, ":", lw=0.8)
     name_rings(ax)
     ax.plot([], [], "x", color=GREY, ms=5, label=control)
     inputs, atoms, dim = rows.iloc[0][["inputs", "atoms", "dim"]]

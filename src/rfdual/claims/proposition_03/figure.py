@@ -45,11 +45,12 @@ def inexact(ax: Axes, table: pd.DataFrame) -> None:
     rows = table[(table["experiment"] == "inexact") & (table["kernel"] == first["kernel"])]
     misfits = select(rows, "inexact", "misfit").set_index("penalty")["mean"]
     rows = rows.assign(eps=rows["penalty"].map(misfits))
-    curve(ax, select(rows, "inexact", "worst_pair"), "eps", label="worst pair", linestyle="")
+    pair, ridge = (select(rows, "inexact", name) for name in ("worst_pair", "ridge"))
+    curve(ax, pair, "eps", "other", label="worst pair", linestyle="", marker="o")
     curve(ax, select(rows, "inexact", "upper"), "eps", "bound", label="2I(ε/2)")
-    curve(ax, select(rows, "inexact", "ridge"), "eps", series=1, label="ridge")
+    curve(ax, ridge, "eps", "other", 1, "ridge", linestyle="-", marker="s")
     title = f"Eq. 9: {literal(first['kernel'])}, d = {first['dim']:g}, n = {first['n']:g}"
-    finish(ax, title, "mean misfit ε / √κ", "error at x / √κ", "xy")
+    finish(ax, title, "mean misfit ε / √κ", "mean error at x / √κ", "xy")
 
 
 def _cases(table: pd.DataFrame) -> list[tuple[str, pd.DataFrame]]:

@@ -37,7 +37,7 @@ def circle(ax: Axes, table: pd.DataFrame) -> None:
             gaps = gaps[gaps["cells"] < gaps["cells"].max()]
         curve(ax, gaps, "cells", series=series, label=sides.exponents(space, q=q))
     curve(ax, of(grids, "width").drop_duplicates("cells"), "cells", "bound", None, "cell width")
-    finish(ax, "ReLU on the circle, refined", "cells", "relative distance to the limit", "xy")
+    finish(ax, "ReLU on the circle, refined", "cells", "relative gap to the limit", "xy")
 
 
 def remark_13(ax: Axes, table: pd.DataFrame) -> None:

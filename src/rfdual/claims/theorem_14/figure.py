@@ -15,7 +15,9 @@ MOST_EXPONENTS = 3
 def network(ax: Axes, table: pd.DataFrame) -> None:
     rows = table[table["experiment"] == "network"]
     n = rows["n"].max()
-    title = sides.network_curves(ax, rows[rows["n"] == n], "eps", ["q", "r"], "control: r for r′")
+    title = sides.network_curves(
+        ax, rows[rows["n"] == n], "eps", ["q", "r"], "control: r in place of r′"
+    )
     finish(ax, f"{title}, n = {n:g}", MISFIT, "estimation side (lines)", "xy", direct=True)
 
 
