@@ -38,6 +38,7 @@ def page(*claims):
     ("sharpness", "words"),
     [
         ({"kind": "attained", "value": 1.01}, "attained"),
+        ({"kind": "factor", "value": 1.42}, "within a factor 1.4"),
         ({"kind": "factor", "value": 3.24}, "loose by a factor 3.2"),
         ({"kind": "factor", "value": 99.7}, "loose by a factor 100"),
         ({"kind": "factor", "value": 0.5}, "exceeded by a factor 2"),
@@ -52,7 +53,7 @@ def test_sharpness_in_words(sharpness, words):
 
 def test_an_error_is_named_first_and_only_if_its_counterexample_shows():
     text = page(claim("holds_corrected", {"kind": "factor", "value": 3}))
-    assert '<a href="lemma_01.html#correction-2">Lemma 1, part 2</a>: It is so.' in text
+    assert '<a href="lemma_01.html#correction-2">Lemma\xa01</a>. It is so.' in text
     assert re.findall(r'class="kind (\w+)"', text) == ["error", "slip"]
     assert "What is loose" in text
     text = page(claim("undecided", None, counterexample="holds"))

@@ -1,8 +1,10 @@
 """What the report says of each claim, from its verdict and checks."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+NEAR = 3  # a smaller factor is not called loose, since the paper leaves its constants open
 KINDS = {  # the word for each kind of correction, and its meaning, the gravest first
     "error": ("error", "A numbered statement is false, whatever its constants."),
     "proof": ("gap in a proof", "The statement stands, but a step of its proof does not."),
@@ -18,7 +20,7 @@ def _size(sharpness: Mapping[str, Any]) -> str:
         base = (sharpness["variable"] or "n").strip("$")
         return f"${base if len(base) == 1 else f'({base})'}^{{{value:.2g}}}$"
     ratio = max(value, 1 / value)
-    rounded = float(f"{ratio:.{3 if ratio < 2 else 2}g}")
+    rounded = float(f"{ratio:.{3 if ratio < 1.2 else 2}g}")
     return f"a factor\xa0{rounded:,g}"
 
 
@@ -33,11 +35,10 @@ def sharpness_of(item: Mapping[str, Any]) -> dict[str, Any]:
         return blank | {"words": "not measured"}
     if found["kind"] == "attained":
         return blank | found | {"words": "attained"}
-    if found["kind"] == "factor" and float(found["value"]) < 1:
-        return blank | found | {"kind": "exceeded", "words": f"exceeded by {_size(found)}"}
-    return (
-        blank | found | {"kind": "loose", "size": _size(found), "words": f"loose by {_size(found)}"}
-    )
+    ratio = float(found["value"]) if found["kind"] == "factor" else math.inf
+    kind = "exceeded" if ratio < 1 else "near" if ratio < NEAR else "loose"
+    start = {"exceeded": "exceeded by", "near": "within", "loose": "loose by"}[kind]
+    return blank | found | {"kind": kind, "size": _size(found), "words": f"{start} {_size(found)}"}
 
 
 def corrections_of(
@@ -59,7 +60,7 @@ def summary(claims: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
     words = ("holds", "holds_corrected", "fails", "undecided")
     groups = {word: [claim for claim in claims if claim["verdict"] == word] for word in words}
     held = [claim for claim in claims if claim["verdict"].startswith("holds")]
-    for kind in ("attained", "loose"):
+    for kind in ("attained", "near", "loose"):
         groups[kind] = [claim for claim in held if claim["sharpness"]["kind"] == kind]
     groups["errors"] = [
         claim
@@ -67,4 +68,4 @@ def summary(claims: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
         if any(c["kind"] == "error" and c["shown"] for c in claim["corrections"])
     ]
     groups["remark_13"] = [claim for claim in held if claim["id"] == "theorem_12" and claim["ours"]]
-    return groups
+    return groups | {"near_factor": NEAR}
