@@ -1,8 +1,11 @@
+import argparse
 import json
 import math
 
+import numpy as np
 import pytest
 
+from rfdual.cli.kernel_options import add_kernel_arguments, kernel_from
 from rfdual.cli.main import main
 
 RELU = ["spectrum", "--activation", "relu", "--dim", "10"]
@@ -65,3 +68,87 @@ def test_json_owns_up_to_underflow_too(capsys):
     assert result["tails"] == {"100000": 0.0}
     assert "shown as 0" in result["notes"][0]
     assert run_json(capsys, *RELU, "--tail", "50")["notes"] == []
+
+
+OWN = """
+import numpy as np
+from sklearn.gaussian_process.kernels import RBF
+import rfdual
+
+def linear(t, slope=1.0):
+    return slope * t
+
+def pairs(X, Y=None):
+    return X @ Y.T
+
+exp, rbf, numbers = np.exp, RBF(2.0), [1.0, 0.5]
+listed = rfdual.Eigenvalues("listed", [0.0, 0.5])
+profile = rfdual.Profile("profile", linear)
+neuron = rfdual.Activation("neuron", linear)
+"""
+
+
+@pytest.fixture
+def own_file(tmp_path, monkeypatch):
+    (tmp_path / "own.py").write_text(OWN)
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("words", "first"),
+    [
+        ("--kernel ntk --depth 1", 1 / 6),
+        ("--kernel own.py:linear", 1 / 3),
+        ("--kernel own.py:profile", 1 / 3),
+        ("--kernel own.py:exp", 1 / math.e),
+        ("--kernel own.py:listed", 0.5),
+        ("--kernel own.py:rbf", 10 * math.exp(-0.5) - 6),
+        ("--kernel matern --nu inf --scale 2", 10 * math.exp(-0.5) - 6),
+        ("--activation own.py:linear", 1 / 9),
+        ("--activation own.py:neuron --weight-norm 2 --bias 1", 4 / 9),
+        ("--activation relu --weight-norm 2", 1 / 9),
+    ],
+)
+def test_every_way_to_name_a_kernel(capsys, own_file, words, first):
+    result = run_json(capsys, "spectrum", "--dim", "3", *words.split())
+    assert result["levels"][1]["eigenvalue"] == pytest.approx(first, rel=1e-10)
+
+
+@pytest.mark.parametrize(
+    ("words", "named"),
+    [
+        ("--kernel ntk --scale 1", "--scale does not apply to --kernel ntk, which takes --depth"),
+        ("--kernel laplace --bias 1", "--bias does not apply"),
+        ("--activation relu --depth 2", "--depth does not apply"),
+        ("--kernel own.py:linear --nu 2", "takes no parameters"),
+        ("--kernel relu", "write --activation relu"),
+        ("--activation ntk", "write --kernel ntk"),
+        ("--activation own.py:profile", "write --kernel"),
+        ("--kernel own.py:neuron", "write --activation"),
+        ("--kernel own.py:numbers", "Eigenvalues(name, values)"),
+        ("--kernel own.py:pairs", "function of the cosine"),
+        ("--kernel own.py", "file.py:name"),
+        ("--activation tanh --weight-norm 0", "weight norm"),
+        ("--kernel laplace --degrees 5000", "up to degree 4096"),
+    ],
+)
+def test_options_that_do_not_fit_are_refused(capsys, own_file, words, named):
+    assert main(["spectrum", "--dim", "3", *words.split()]) == 2
+    assert named in capsys.readouterr().err
+
+
+def test_a_profile_stops_at_its_reach_and_says_so(capsys, own_file):
+    result = run_json(capsys, "spectrum", "--kernel", "own.py:exp", "--dim", "1000")
+    assert len(result["levels"]) < 9 and "out of reach" in result["notes"][0]
+
+
+@pytest.mark.parametrize(("name", "power"), [("step", 0), ("relu2", 2)])
+def test_off_the_sphere_a_power_of_relu_is_still_the_mean_over_neurons(name, power):
+    parser = argparse.ArgumentParser()
+    add_kernel_arguments(parser)
+    kernel = kernel_from(parser.parse_args(["--activation", name]), 2, on_sphere=False)
+    rows, angles = np.array([[3.0, 1.0], [0.5, -2.0], [0.0, 0.0]]), np.arange(10**5) / 10**5
+    inputs = rows @ [np.cos(2 * np.pi * angles), np.sin(2 * np.pi * angles)]
+    features = (inputs > 0) * inputs**power
+    assert kernel(rows) == pytest.approx(features @ features.T / 10**5, abs=3e-5)
+    assert np.diag(kernel(rows)) == pytest.approx(kernel.diag(rows))

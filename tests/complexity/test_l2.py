@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from scipy.linalg import null_space
 from scipy.optimize import minimize_scalar
 
+from rfdual.complexity.sphere import secular, top_eigenvalue
 from rfdual.complexity.sphere.convex_search import Sample, bracket_minimum
 from rfdual.complexity.sphere.l2 import covariance_gap
 from rfdual.complexity.worst_case import l2_complexity
@@ -100,3 +101,23 @@ def test_bad_input_is_refused():
         l2_complexity(kernel, DESIGNS["plain"], tolerance=0)
     with pytest.raises(ValueError, match="3 columns"):
         l2_complexity(kernel, uniform_points(5, 4))
+
+
+@pytest.mark.parametrize(
+    ("name", "dim", "n"), [("step", 3, 150), ("relu", 10, 160), ("ntk", 2, 90)]
+)
+def test_newton_steps_and_tables_agree_with_plain_bisection(name, dim, n, monkeypatch):
+    kernel, points = sphere_kernel(name, dim), uniform_points(n, dim)
+    fast = l2_complexity(kernel, points)
+    monkeypatch.setattr(top_eigenvalue, "_NEWTON_STEPS", 0)
+    monkeypatch.setattr(secular, "_TABLE_ERROR", 0.0)
+    plain = l2_complexity(kernel, points, tolerance=2e-5)
+    assert fast.lower <= plain.upper and plain.lower <= fast.upper and fast.relative_width < 2e-4
+
+
+@pytest.mark.parametrize("factor", [0.5, 1.5])
+def test_a_wrong_estimate_cannot_move_the_bracket(factor, monkeypatch):
+    kernel, expected = sphere_kernel("gelu", 3), by_harmonics("gelu", DESIGNS["plain"], 0, 12)
+    monkeypatch.setattr(top_eigenvalue.TopEigenvalue, "_estimate", lambda *_: factor * expected**2)
+    bracket = l2_complexity(kernel, DESIGNS["plain"])
+    assert expected in bracket and bracket.relative_width < 2.1e-4

@@ -1,6 +1,7 @@
 import json
 import math
 import tracemalloc
+from functools import reduce
 from pathlib import Path
 
 import numpy as np
@@ -15,11 +16,16 @@ from complexity_oracles import (
 )
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.spatial.transform import Rotation
+from sklearn.gaussian_process.kernels import Matern
 
 from rfdual.complexity.pointwise.posterior import Posterior
+from rfdual.complexity.sphere import extended
+from rfdual.complexity.sphere.antipodes import _dependent
 from rfdual.complexity.sphere.design import unresolved_floor
 from rfdual.complexity.sphere.quartic import _least_on_sphere, quartic_upper
 from rfdual.complexity.worst_case import pointwise_complexity, uniform_complexity
+from rfdual.kernels.profiles import Eigenvalues
 from rfdual.limits import bracket_bytes
 from rfdual.sphere.activations import Activation
 from rfdual.sphere.kernels import SphereKernel
@@ -155,3 +161,63 @@ def test_one_point_and_a_huge_eps_leave_the_trivial_bound():
     for points, eps in ((uniform_points(1, 3), 0.0), (DESIGNS["plain"], 1e200)):
         bracket = uniform_complexity(kernel, points, eps).bracket
         assert (bracket.lower, bracket.upper) == pytest.approx([math.sqrt(1 / 6)] * 2, rel=1e-2)
+
+
+def cap_with_equator(tilt):
+    """Points of a cap, and four antipodal pairs on its rim; a tilt rounds them off their plane."""
+    cap = np.abs(uniform_points(10, 3)) * [[1, -1, 1]]
+    ring = np.array([[1, 0, 0], [0, 1, 0], [0.6, 0.8, 0], [-0.8, 0.6, 0]])
+    turn = Rotation.from_rotvec([tilt, 2 * tilt, 0]).as_matrix()
+    return np.vstack([cap @ turn, ring @ turn, -(ring @ turn)]), -turn[2:]
+
+
+@pytest.mark.parametrize("tilt", [0.0, 0.3])
+def test_antipodal_pairs_on_one_great_circle(tilt, monkeypatch):
+    monkeypatch.setattr(extended, "_MAX_OPERATIONS", 0)  # as for a large design
+    points, pole = cap_with_equator(tilt)
+    lower, upper = pointwise_complexity(sphere_kernel("relu", 3), points, pole)
+    exact = exact_pointwise(exact_relu, points, pole)
+    assert 0.999 * exact <= lower <= exact <= upper
+
+
+def test_the_equator_of_a_half_sphere():
+    cap = uniform_points(40, 3)
+    cap[:, 2] = np.abs(cap[:, 2])
+    rim, pole = cap_with_equator(0.0)
+    ends = pointwise_complexity(sphere_kernel("relu", 3), np.vstack([cap, rim[10:]]), pole)
+    assert np.ravel(ends) == pytest.approx([0.1142068] * 2, rel=1e-6)
+
+
+@given(st.integers(0, 999), st.integers(1, 3), st.integers(2, 4))
+def test_exact_dependence_agrees_with_the_rank_of_the_monomials(seed, degree, rank):
+    rng = np.random.default_rng(seed)
+    points = rng.integers(1, 9, (12, rank)) @ rng.integers(-4, 5, (rank, 5)) / 64.0
+    monomials = np.array([reduce(np.kron, [x] * degree) for x in points])
+    ranks = [0] + [np.linalg.matrix_rank(monomials[: j + 1]) for j in range(12)]
+    assert _dependent(points, degree).tolist() == np.flatnonzero(np.diff(ranks) == 0).tolist()
+
+
+def test_further_queries_change_no_end_and_a_skipped_remedy_is_noted(monkeypatch):
+    monkeypatch.setattr(extended, "_MAX_OPERATIONS", 6e5)
+    kernel, points, queries = (
+        sphere_kernel("erf", 2),
+        uniform_points(30, 2),
+        uniform_points(300, 2, 1),
+    )
+    few, many = (pointwise_complexity(kernel, points, queries[:size]) for size in (3, 300))
+    assert np.array(many)[:, :3] == pytest.approx(np.array(few), rel=1e-9, abs=0)
+    assert not few.notes and "skipped for size" in many.notes[0]
+    last = pointwise_complexity(kernel, points, queries[-3:])
+    assert (many.lower[-3:] <= last.upper).all() and (last.lower <= many.upper[-3:]).all()
+    assert many.upper.max() < 1e-3 * Posterior(kernel, points).bounds(queries, 0.0).upper.min()
+
+
+def test_a_scikit_learn_kernel_on_unit_vectors_needs_no_domain():
+    found = uniform_complexity(Matern(), DESIGNS["plain"])
+    ends = pointwise_complexity(Matern(), DESIGNS["plain"], uniform_points(5000, 3, seed=1))
+    assert 0.99 * found.attained < ends.lower.max() <= found.attained < found.bracket.upper
+
+
+def test_a_kernel_of_finite_rank_is_settled_by_enough_points():
+    found = uniform_complexity(Eigenvalues("quadratic", [1.0, 1.0, 1.0]), DESIGNS["plain"])
+    assert found.floor == found.bracket.lower == 0 and found.bracket.upper < 1e-5
