@@ -52,4 +52,5 @@ def test_a_formula_that_is_not_set_is_seen(text):
 def test_what_the_converter_leaves_is_mended():
     assert not unset(r"$\Big\|x\Big\| \big\{y\big\}$ $$\begin{aligned} a &< b \end{aligned}$$")
     assert "ℱ" in markdown(r"$\mathcal F$")
+    assert "</math>,</span> so" in markdown("$x$, so")
     assert "<b>" not in markdown(r"$\text{<b>}$ <b>")

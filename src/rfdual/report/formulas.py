@@ -16,6 +16,7 @@ _DELIMITERS = {  # the converter leaves these as they are after \big and its kin
     **{r"\lfloor": "⌊", r"\rfloor": "⌋", r"\lceil": "⌈", r"\rceil": "⌉"},
 }
 _UPRIGHT, _RELATIONS = set("ΓΔΘΛΞΠΣΦΨΩ"), set("⪯⪰")
+_FUNCTIONS = {"log", "ln", "exp", "sin", "cos", "arccos", "arctan", "tanh"}
 _SIGN_FOLLOWS = set("([{=,<>≤≥")
 
 
@@ -26,6 +27,9 @@ def _mend(node: Element, before: Element | None) -> None:
     sign = text == "−" and before is not None and before.text in _SIGN_FOLLOWS
     if text in _UPRIGHT:
         node.set("mathvariant", "normal")
+    elif text in _FUNCTIONS:
+        node.tag = "mo"
+        node.attrib |= {"lspace": "0.15em", "rspace": "0.15em"}
     elif text in _RELATIONS:
         node.tag = "mo"
     elif node.tag == "mo" and (sign or text in ("/", "|", "‖")):
@@ -34,11 +38,11 @@ def _mend(node: Element, before: Element | None) -> None:
             node.set("stretchy", "false")
 
 
-def mathml(latex: str, *, block: bool) -> str:
-    """A formula in a box of the class ``math``; ``long`` marks one that may need to scroll."""
+def mathml(latex: str, *, block: bool, mark: str = "") -> str:
+    """A formula and the punctuation ``mark`` after it, in a box that can scroll if it is long."""
     latex = latex.replace("'", "′")  # this glyph is raised already; as a superscript it is a speck
     latex = _BARE_ARGUMENT.sub(r"\1{\2}", latex).replace("{aligned}", "{split}")
-    root = convert_to_element(latex.strip(), display="block" if block else "inline")
+    root = convert_to_element(" ".join(latex.split()), display="block" if block else "inline")
     for parent in root.iter():
         for before, node in zip([None, *parent], parent, strict=False):
             _mend(node, before)
@@ -46,4 +50,4 @@ def mathml(latex: str, *, block: bool) -> str:
     if block:
         return f'<div class="math">{formula}</div>'
     long = len("".join(root.itertext())) > _SHORT  # browsers break no formula
-    return f'<span class="math{" long" if long else ""}">{formula}</span>'
+    return f'<span class="math{" long" if long else ""}">{formula}{mark}</span>'

@@ -13,7 +13,13 @@ from rfdual.report.formulas import mathml
 
 
 def _formula(_renderer: Any, tokens: Any, index: int, *_: Any) -> str:
-    return mathml(tokens[index].content, block=tokens[index].type != "math_inline")
+    token, following = tokens[index], tokens[index + 1 : index + 2]
+    if token.type != "math_inline":
+        return mathml(token.content, block=True)
+    mark = ""  # a line would otherwise break between a formula and its punctuation
+    if following and following[0].type == "text" and following[0].content.startswith((*",.;:)",)):
+        mark, following[0].content = following[0].content[0], following[0].content[1:]
+    return mathml(token.content, block=False, mark=mark)
 
 
 def _parser() -> MarkdownIt:
