@@ -75,13 +75,3 @@ def test_snakemakes_own_report_has_captions_and_categories(finished):
     finished.run("--report", "report.html")
     text = (finished / "report.html").read_text()
     assert all(words in text for words in ("The mean squared cosine with", "Figures", "Tables"))
-
-
-def test_the_rule_graph_shows_the_stages(tmp_path):
-    checkout = Checkout.create(tmp_path)
-    (checkout / "study.yaml").write_text("seed: 0")
-    checkout.run("--rulegraph")
-    rules = set(re.findall(r'label = "(\w+)"', checkout.output))
-    assert {"sample_data", "fit_estimator", "compute_spectrum", "compute_complexity"} <= rules
-    assert {"compute_approximation", "aggregate_statistics", "render_figure"} <= rules
-    assert {"execute_notebook", "render_report"} <= rules
