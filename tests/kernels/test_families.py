@@ -18,7 +18,7 @@ NEIGHBOURS = POINTS[0] + np.geomspace(1e-15, 0.3, 8)[:, None] * RNG.normal(size=
 
 @pytest.mark.parametrize("nu", [0.1, 0.5, 0.8, 1.0, 1.5, 2.0, 2.5, 7.3, 99.5, 99.9, math.inf])
 def test_stationary_values_are_within_their_error_even_far_from_the_origin(nu):
-    scales, rows = [0.5, 2.0, 3.0], np.vstack([POINTS, NEIGHBOURS]) + [0, 0, 1e7]
+    scales, rows = [0.5, 2.0, 3.0], np.vstack([POINTS, NEIGHBOURS]) + np.array([0, 0, 1e7])
     kernel = pickle.loads(pickle.dumps(named_kernel("matern", nu=nu, scale=scales)))
     with mp.workdps(30):
         for row, value in zip(rows, kernel(rows[:1], rows)[0], strict=True):

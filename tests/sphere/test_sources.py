@@ -51,7 +51,7 @@ def test_reference_spectra(row):
 @pytest.mark.parametrize(
     ("kernel", "degree"),
     [
-        (named_kernel("ntk", depth=2), 45),
+        (named_kernel("ntk", depth=6), 45),
         (named_kernel("laplace", scale=0.2), 30),
         (named_kernel("matern", nu=7.5), 12),
     ],

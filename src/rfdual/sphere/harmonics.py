@@ -33,6 +33,14 @@ def multiplicity(dim: int, degree: int) -> int:
     return math.comb(degree + dim - 1, dim - 1) - lower
 
 
+def multiplicities(dim: int, max_degree: int) -> list[int]:
+    """N_k for k = 0 … max_degree, exactly."""
+    counts = [1, dim]
+    for k in range(2, max_degree + 1):
+        counts.append(counts[-1] * (2 * k + dim - 2) * (k + dim - 3) // ((2 * k + dim - 4) * k))
+    return counts[: max_degree + 1]
+
+
 def multiplicity_ratios(dim: int, max_degree: int) -> Array:
     """N_k / N_(k-1) for k = 0 … max_degree, with 1 at k = 0; N_k itself overflows a double."""
     k = np.arange(2.0, max_degree + 1)

@@ -48,14 +48,9 @@ def _by_quadrature(kernel: NetworkKernel, dim: int) -> Levels:
         cosines = [mpmath.cos(angle) for angle in nodes]
         weights = [w * (1 - t * t) ** (dim / 2 - 1) for w, t in zip(weights, cosines, strict=True)]
         total = 2 * mpmath.fsum(weights)
-        near, far = (
-            _fixed(
-                [_value(kernel, s * t) * w / total for t, w in zip(cosines, weights, strict=True)],
-                bits,
-            )
-            for s in (1, -1)
-        )
-    folded, t = (near + far, near - far), _fixed(cosines, bits)
+        t, shares = _fixed(cosines, bits), _fixed([weight / total for weight in weights], bits)
+        near, far = (_values(kernel, side, bits) * shares >> bits for side in (t, -t))
+    folded = (near + far, near - far)
     previous, current, masses = np.full(len(t), 1 << bits, dtype=object), t, []
     for k in range(1, last + 2):
         masses.append(multiplicity(dim, k - 1) * (previous @ folded[(k - 1) % 2]))
@@ -65,14 +60,30 @@ def _by_quadrature(kernel: NetworkKernel, dim: int) -> Levels:
     return Levels(np.sqrt(listed), (one - sum(masses)) / one)
 
 
-def _value(kernel: NetworkKernel, cosine: Any) -> Any:
-    tangent, pi = cosine, +mpmath.pi
-    for _ in range(kernel.depth):
-        sine = mpmath.sqrt(1 - cosine * cosine)
-        active = 0.5 + mpmath.atan(cosine / sine) / pi
-        cosine = sine / pi + active * cosine
-        tangent = tangent * active + cosine
-    return tangent / (kernel.depth + 1) if kernel.family == "ntk" else cosine
+def _values(kernel: NetworkKernel, cosine: np.ndarray, bits: int) -> np.ndarray:
+    """The kernel at the cosines. Past the first layer the angle moves little, so a series does."""
+    one, pi = 1 << bits, int(mpmath.ldexp(mpmath.pi, bits))
+    root = np.frompyfunc(math.isqrt, 1, 1)
+    tangent, before = cosine, (cosine, cosine)
+    for layer in range(kernel.depth):
+        sine = root(one * one - cosine * cosine)
+        if layer < 2:
+            angle = _fixed([mpmath.acos(mpmath.ldexp(c, -bits)) for c in cosine], bits)
+        else:
+            angle = angle - _arcsine(before[1] * cosine - before[0] * sine >> bits, bits)
+        before = cosine, sine
+        cosine = (sine * one + (pi - angle) * cosine) // pi
+        tangent = tangent * (pi - angle) // pi + cosine
+    return tangent // (kernel.depth + 1) if kernel.family == "ntk" else cosine
+
+
+def _arcsine(x: np.ndarray, bits: int) -> np.ndarray:
+    """By its power series, for 0 <= x <= 1/π."""
+    square, total, term, order = x * x >> bits, x, x, 1
+    while term.max() > 0:
+        term = (term * square >> bits) * (order * order) // ((order + 1) * (order + 2))
+        total, order = total + term, order + 2
+    return total
 
 
 def _half_rule(dim: int, last: int, depth: int, bits: int) -> tuple[list[Any], list[Any]]:

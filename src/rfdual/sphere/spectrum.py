@@ -15,7 +15,7 @@ from rfdual.limits import require_memory
 from rfdual.norms import Array
 from rfdual.sphere import powers
 from rfdual.sphere.activations import Activation, homogeneous_form
-from rfdual.sphere.harmonics import multiplicity, multiplicity_ratios, whole_number
+from rfdual.sphere.harmonics import multiplicities, multiplicity, multiplicity_ratios, whole_number
 from rfdual.sphere.levels import Levels
 from rfdual.sphere.sources import Source, compute_levels, get_source
 
@@ -194,10 +194,9 @@ class Spectrum:
     def eigenvalue(self, m: int) -> float:
         """The m-th largest eigenvalue, counted from 1."""
         log_eigenvalue, mass, _ = self._locate(whole_number(m, "m", least=1))
-        doubt = self._eigenvalue_doubts[
-            self._log_eigenvalues[: len(self._doubts)] <= log_eigenvalue
-        ]
-        sharp = doubt.max(initial=0.0) <= _TOLERANCE * math.exp(log_eigenvalue)
+        not_above = self._log_eigenvalues[: len(self._doubts)] <= log_eigenvalue
+        doubt = self._eigenvalue_doubts[not_above].max(initial=0.0)
+        sharp = doubt <= _TOLERANCE * math.exp(log_eigenvalue)
         if not (sharp and self._resolved(mass) and self._ranked(log_eigenvalue)):
             raise self._out_of_reach(f"eigenvalue number {m}")
         return math.exp(log_eigenvalue)
@@ -242,14 +241,7 @@ class Spectrum:
         """Degrees by falling eigenvalue, the exact count up to each, and the mass after each."""
         order = np.argsort(-self._log_eigenvalues, kind="stable")
         order = order[self._amplitudes[order] != 0]
-        counts = [1, self.dim]
-        for k in range(2, self._last + 1):
-            counts.append(
-                counts[-1]
-                * (2 * k + self.dim - 2)
-                * (k + self.dim - 3)
-                // ((2 * k + self.dim - 4) * k)
-            )
+        counts = multiplicities(self.dim, self._last)
         totals = list(accumulate((counts[k] for k in order), initial=0))
         return order, totals, _sums_after(self._amplitudes[order] ** 2, self._remainder)
 

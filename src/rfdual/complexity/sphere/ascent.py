@@ -58,7 +58,8 @@ def _climb(posterior: Landscape, starts: Array, eps: float, steps: int) -> Array
         better = new_value > value
         move = there - here
         bend = np.maximum(np.vecdot(move, gradient - new_gradient), 1e-300)
-        secant = np.vecdot(move, move) * np.linalg.norm(new_gradient, axis=1) / bend
+        with np.errstate(over="ignore"):  # an endless step is cut below
+            secant = np.vecdot(move, move) * np.linalg.norm(new_gradient, axis=1) / bend
         stride = np.where(better, np.minimum(secant, np.minimum(4 * stride, 1.0)), stride / 3)
         here[better], value[better] = there[better], new_value[better]
         gradient[better] = new_gradient[better]
