@@ -4,13 +4,21 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 READY := $(VENV)/.installed
 
-.PHONY: all quick test lint test-slurm test-install bench docs
+.PHONY: all quick verify test lint test-mutants test-slurm test-install test-floors bench docs
 
 all: $(READY)
-	$(BIN)/snakemake --cores all $(ARGS)
+	@$(BIN)/rfdual run $(ARGS)
 
 quick: $(READY)
-	$(BIN)/snakemake --configfile config/quick.yaml --directory results/quick --cores all $(ARGS)
+	@$(BIN)/rfdual run --preset quick --directory results/quick $(ARGS)
+
+# Recomputes every table in an empty folder, and compares it with the last commit's.
+verify: $(READY)
+	@set -e; scratch=$$(mktemp -d); trap 'rm -rf "$$scratch"' EXIT; old=.; \
+	if git ls-files --error-unmatch results/verdicts.json >/dev/null 2>&1; then \
+	  old="$$scratch"; git archive HEAD results | tar -x -C "$$old"; fi; \
+	$(BIN)/rfdual run tables --directory "$$scratch/new" $(ARGS); \
+	$(BIN)/rfdual compare "$$old" "$$scratch/new"
 
 $(READY): pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "rfdual needs Python 3.11 or later: set PYTHON")'
@@ -26,6 +34,16 @@ lint: $(READY)
 
 test: lint
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+
+test-mutants: $(READY)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup tests/mutations
+
+test-floors: $(READY)
+	@set -e; scratch=$$(mktemp -d); trap 'rm -rf "$$scratch"' EXIT; \
+	sed -n 's/^  "\([a-z0-9-]*\)>=\([0-9.]*\).*/\1==\2/p' pyproject.toml > "$$scratch/floors.txt"; \
+	$(PYTHON) -m venv "$$scratch/env"; \
+	"$$scratch/env/bin/pip" install --quiet --constraint "$$scratch/floors.txt" --editable '.[dev,hpc]'; \
+	"$$scratch/env/bin/pytest" --numprocesses auto --maxprocesses 4 --dist loadfile
 
 test-slurm: $(READY)
 	@$(BIN)/python tests/slurm/cluster.py

@@ -15,7 +15,10 @@ from pathlib import Path
 
 import yaml
 
+from rfdual.claims.registry import CLAIM_IDS
+
 ROOT = Path(__file__).parents[1]
+PAGE = ROOT / "docs/adding-a-claim.md"
 CLAIM = "near_orthogonal"
 CLAIM_FOLDER = f"src/rfdual/claims/{CLAIM}"
 EXPERIMENT = f"{CLAIM_FOLDER}/experiment.py"
@@ -35,17 +38,22 @@ class Checkout:
         self.path = path
 
     @classmethod
-    def create(cls, path):
+    def create(cls, path, shipped=(), page=PAGE):
+        """A checkout with the page's claim, and of the shipped claims only those named."""
         for name in ("src", "workflow", "profiles", "config", "notebooks"):
             shutil.copytree(ROOT / name, path / name)
         shutil.copy(ROOT / "Snakefile", path)
         checkout = cls(path)
-        checkout.add_claim(CLAIM)
+        for claim in set(CLAIM_IDS) - set(shipped):
+            checkout.edit("src/rfdual/claims/registry.py", f'    "{claim}",\n', "")
+            for file in (path / "config").glob("*.yaml"):
+                file.write_text(re.sub(rf"(?m)^{claim}:\n( .*\n)*", "", file.read_text()))
+        checkout.add_claim(CLAIM, page)
         checkout.configure()
         return checkout
 
-    def add_claim(self, name):
-        page = (ROOT / "docs/adding-a-claim.md").read_text().replace(CLAIM, name)
+    def add_claim(self, name, page=PAGE):
+        page = page.read_text().replace(CLAIM, name)
         for file, source in re.findall(r"```python file=(\S+)\n(.*?)```", page, re.DOTALL):
             (self / file).parent.mkdir(exist_ok=True)
             (self / file).write_text(source)
@@ -53,7 +61,7 @@ class Checkout:
         self.edit("src/rfdual/claims/registry.py", "...] = (\n", f'...] = (\n    "{name}",\n')
 
     def copy(self, path):
-        shutil.copytree(self.path, path)
+        shutil.copytree(self.path, path, symlinks=True)
         return Checkout(path)
 
     def __truediv__(self, name):
@@ -87,13 +95,13 @@ class Checkout:
     def release(self):
         (self / "released").touch()
 
-    def start(self, *arguments, cores=1, env=None, prefix=(), **options):
-        command = [*prefix, sys.executable, "-m", "snakemake", "--configfile", "study.yaml"]
+    def start(self, *arguments, cores=1, env=None, prefix=(), program="snakemake", **options):
+        command = [*prefix, sys.executable, "-m", *program.split(), "--configfile", "study.yaml"]
         command += ["--nocolor", *(["--cores", str(cores)] if cores else [])]
         return subprocess.Popen(
             [*command, *arguments],
             cwd=self.path,
-            env=os.environ | (env or {}),
+            env=os.environ | (env or {}) | {"PYTHONPATH": str(self / "src")},
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,
@@ -116,6 +124,11 @@ class Checkout:
 
     def entries(self, stage="*"):
         return {p: p.stat().st_mtime_ns for p in (self / "results/cache").glob(f"{stage}/*.zip")}
+
+    def files(self):
+        """Every file of results/ and figures/, with its content."""
+        found = [p for name in ("results", "figures") for p in (self / name).rglob("*")]
+        return {str(p.relative_to(self.path)): p.read_bytes() for p in found if p.is_file()}
 
     def table(self, claim=CLAIM):
         return (self / f"results/tables/{claim}.csv").read_bytes()

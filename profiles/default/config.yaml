@@ -1,9 +1,9 @@
 # Read on every run, also beside --profile, over which it wins: so it sets no resources.
+# The workflow is right without it, as in a module; it is quieter and quicker with it.
 
 # Keys decide what reruns, not Snakemake's record of earlier parameters and code.
 rerun-triggers: [mtime]
-# Entries are written whole or not at all, and the Snakefile takes a lock that dies with its run.
-# So after kill -9 the same command resumes.
+# Entries are written whole or not at all, and the workflow takes a lock that dies with its run.
 ignore-incomplete: true
 nolock: true
 keep-incomplete: true  # else one failure in a cluster group deletes its finished members

@@ -8,6 +8,8 @@ import zipfile
 import pandas as pd
 from checkout_kit import CLAIM, CLAIM_FOLDER, EXPERIMENT
 
+from rfdual.pipeline.store import Entry, write_entry
+
 NUMERICAL = ["aggregate", "complexity", "sample"]
 PUBLISHED = [f"figures/{CLAIM}.png", "results/verdicts.json", f"results/tables/{CLAIM}.csv"]
 
@@ -32,7 +34,8 @@ def test_a_new_grid_value_runs_its_own_jobs_and_going_back_runs_none(finished):
     finished.configure(dims=[5, 3])
     assert finished.run("figures") == ["aggregate", "complexity", "figure", "sample"]
     assert all((finished / n).read_bytes() != old for n, old in zip(PUBLISHED, first, strict=True))
-    assert not (finished / "results/report/index.html").exists()
+    assert "Files from another config" in finished.output
+    assert "Report:" not in finished.output
     finished.configure(dims=[3, 5])
     assert finished.run("figures") == []
     finished.configure(dims=[3])
@@ -67,7 +70,8 @@ def test_an_entry_records_its_parameters_inputs_and_versions(finished):
     (sample,), (measure,) = finished.entries("sample"), finished.entries("complexity")
     first, second = (json.loads(zipfile.ZipFile(p).read("record.json")) for p in (sample, measure))
     assert first["params"] == {"dim": 3, "n": 2, "repetitions": 200}
-    assert second["inputs"] == {"sample": sample.stem}
+    assert second["inputs"] == {"sample": first["key"]}
+    assert sample.name == f"sample_points,dim=3,n=2,repetitions=200.{first['key']}.zip"
     assert second["versions"]["pandas"] == pd.__version__
 
 
@@ -76,6 +80,7 @@ def test_deleted_metadata_and_figures_return_without_numerical_work(finished):
     shutil.rmtree(finished / ".snakemake")
     (finished / PUBLISHED[0]).unlink()
     (finished / PUBLISHED[1]).write_text("{")
+    (finished / PUBLISHED[2]).unlink()
     assert finished.run() == []
     assert (finished / PUBLISHED[0]).read_bytes() == figure
     assert finished.verdicts() == {CLAIM: "holds"}
@@ -84,7 +89,7 @@ def test_deleted_metadata_and_figures_return_without_numerical_work(finished):
 def test_cleaning_removes_the_unused_entries_and_no_others(finished):
     used = set(finished.entries())
     finished.run("tables", "--config", "seed=1")
-    stranger = finished / "results/cache/sample/mine.zip"
+    stranger = finished / f"results/cache/sample/{'a' * 24}.zip"
     stranger.touch()
     finished.run("clean_cache")
     assert set(finished.entries()) == used | {stranger}
@@ -95,4 +100,31 @@ def test_a_failed_claim_is_a_result(finished):
     finished.run()
     assert finished.verdicts() == {CLAIM: "fails"}
     assert "mean_square is violated" in finished.output
-    assert 'class="badge fails"' in (finished / "results/report/index.html").read_text()
+    assert "badge fails" in (finished / "results/report/index.html").read_text()
+
+
+def test_jobs_that_share_a_process_keep_their_own_entries(finished):
+    finished.configure(dims=[2, 3, 4, 5])
+    assert finished.run("tables") == ["aggregate", *3 * ["complexity"], *3 * ["sample"]]
+    assert "and 3 more" in finished.output
+    assert finished.run("tables", "-R", "compute_complexity") == ["aggregate", *4 * ["complexity"]]
+
+
+def test_moving_a_function_keeps_its_data(finished):
+    table = finished.table()
+    (finished / "src/rfdual/experiments/points.py").rename(finished / "src/rfdual/moved.py")
+    finished.edit("src/rfdual/claims/common/jobs.py", '"points:', '".moved:')
+    assert finished.run("tables") == NUMERICAL
+    assert finished.table() == table
+
+
+def test_other_library_versions_are_named_with_the_way_to_recompute(finished):
+    (path,) = finished.entries("sample")
+    entry = Entry(path)
+    entry.record["versions"]["numpy"] = "1.0"
+    write_entry(path, entry.record, entry.members())
+    assert finished.run("tables") == []
+    assert "numpy 1.0 (installed: " in finished.output and "--forceall" in finished.output
+    assert finished.run("tables", "--forceall") == NUMERICAL
+    finished.run("tables")
+    assert "installed:" not in finished.output

@@ -5,21 +5,22 @@ import sys
 
 import pytest
 import yaml
-from checkout_kit import ROOT
-from snakemake.utils import update_config
+from checkout_kit import CLAIM, CLAIM_FOLDER, ROOT
 
 from rfdual.claims.registry import CLAIM_IDS
-from rfdual.pipeline.config import refuse_repeated_keys, validate_config
+from rfdual.pipeline.config import validate_config, with_defaults
+from rfdual.pipeline.config_files import check_config_file
 from rfdual.pipeline.errors import PipelineError
-from rfdual.pipeline.planner import build_plan
+from rfdual.pipeline.planner import LEVELS, build_plan
+from rfdual.pipeline.tasks import share_processes
 from rfdual.protocol.settings import BUILT_IN_ACTIVATIONS
 from rfdual.sphere.activations import ACTIVATIONS
 
+LONG = list(range(2, 302))
+
 
 def plan_of(text):
-    config = yaml.safe_load((ROOT / "config/config.yaml").read_text())
-    update_config(config, yaml.safe_load(text))
-    return build_plan(validate_config(config))
+    return build_plan(validate_config(with_defaults(yaml.safe_load(text))))
 
 
 @pytest.mark.parametrize(
@@ -44,6 +45,20 @@ def plan_of(text):
         ("activations: {a: {function: 'no.py:f'}}", ["activations.a.function", "no file no.py"]),
         ("activations: {a: {function: f}}", ["activations.a.function", "file.py:name"]),
         ("activations: {a: {function: 'a.py:f', kink: 0}}", ["activations.a.kink", "kinks"]),
+        ("corollary_21: {repetitions: 1e9}", ["corollary_21.repetitions", "10000000"]),
+        (f"corollary_21: {{dims: {LONG}, sizes: {LONG}}}", ["corollary_21.dims", "at most 250"]),
+        (
+            f"corollary_21: {{dims: {LONG[:200]}, sizes: {LONG[:200]}}}",
+            ["corollary_21", "50,000 jobs", "dims (200 values)"],
+        ),
+        ("corollary_21: {kernels: [nkt]}", ["corollary_21.kernels", "ntk", "relu"]),
+        ("kernels: {a: {depth: 2}}", ["kernels.a", "exactly one of"]),
+        ("kernels: {a: {family: ntk, nu: 2}}", ["kernels.a", "nu does not apply to ntk"]),
+        ("kernels: {a: {family: ntk, dept: 2}}", ["kernels.a.dept", "did you mean 'depth'"]),
+        ("kernels: {ntk: {family: ntk}}", ["kernels.ntk", "not built in"]),
+        ("kernels: {a: {activation: rleu}}", ["kernels.a.activation", "relu"]),
+        ("kernels: {a: {eigenvalues: [1, -1]}}", ["kernels.a.eigenvalues", "-1"]),
+        ("figures: {widht: 3}", ["figures.widht", "did you mean 'width'"]),
     ],
 )
 def test_a_bad_config_is_refused_by_key(text, words):
@@ -52,15 +67,33 @@ def test_a_bad_config_is_refused_by_key(text, words):
     assert [word for word in words if word not in str(refusal.value)] == []
 
 
-def test_a_repeated_key_is_refused(tmp_path):
-    (tmp_path / "c.yaml").write_text("a:\n  dims: [3]\n  dims: [4]\n")
-    with pytest.raises(PipelineError, match=r"dims: given twice .* line 3"):
-        refuse_repeated_keys(tmp_path / "c.yaml")
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        (b"a:\n  dims: [3]\n  dims: [4]\n", r"dims: given twice .* line 3"),
+        (b"a: " + 600 * b"[" + 600 * b"]", "more than 20 levels"),
+        (b"a:\n\tdims: [3]\n", "line 2: this is not YAML"),
+        (b"# caf\xe9\nseed: 1\n", "UTF-8"),
+        (2**21 * b"#", "limit of 1 MB"),
+    ],
+    ids=["repeated", "deep", "tab", "latin-1", "large"],
+)
+def test_a_bad_file_is_refused(content, words, tmp_path):
+    (tmp_path / "c.yaml").write_bytes(content)
+    with pytest.raises(PipelineError, match=words):
+        check_config_file(tmp_path / "c.yaml")
+
+
+def test_a_misspelt_job_function_is_refused_at_planning(fresh):
+    fresh.edit(f"{CLAIM_FOLDER}/plan.py", ":squared_cosines", ":squared_cosine")
+    fresh.run("--dry-run", succeeds=False)
+    assert "does not define squared_cosine (did you mean 'squared_cosines'?)" in fresh.output
+    assert "Traceback" not in fresh.output
 
 
 def test_snakemake_refuses_before_any_job(fresh):
-    fresh.run("--config", "corollary_21={dims: [1]}", succeeds=False)
-    assert "corollary_21.dims" in fresh.output
+    fresh.run("--config", f"{CLAIM}={{dims: [1]}}", succeeds=False)
+    assert f"{CLAIM}.dims" in fresh.output
     assert "Traceback" not in fresh.output
     assert not (fresh / "results").exists()
 
@@ -76,6 +109,10 @@ def test_a_shipped_config_plans_every_claim_and_stage(preset):
     plan = plan_of((ROOT / f"config/{preset}.yaml").read_text())
     assert plan.config["claims"] == list(CLAIM_IDS)
     assert len({step.stage for step in plan.steps.values()}) == 9
+    # The rule graph runs one way.
+    for step in plan.steps.values():
+        if step.folder in LEVELS:
+            assert step.level == LEVELS[step.folder], step.description
     # The canonical form, which the report shows, is itself a config for the same run.
     assert plan_of(yaml.safe_dump(plan.config)).steps.keys() == plan.steps.keys()
 
@@ -98,7 +135,7 @@ def test_no_numerical_step_depends_on_plotting_code():
 def test_requests_grow_with_size_and_attempt():
     def largest(n):
         plan = plan_of(f"{{claims: [corollary_21], corollary_21: {{sizes: [{n}]}}}}")
-        return max(plan.steps.values(), key=lambda step: step.megabytes)
+        return max(share_processes(plan), key=lambda task: task.memory_request())
 
     small, large = largest(100), largest(4000)
     assert small.memory_request() < large.memory_request() < large.memory_request(attempt=2)

@@ -1,5 +1,6 @@
 """Runs that are killed, disturbed or starved: nothing is lost, and nothing is wrong afterwards."""
 
+import errno
 import json
 import os
 import resource
@@ -7,9 +8,17 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
+from pathlib import Path
 
 import psutil
+import pytest
 from checkout_kit import CLAIM, EXPERIMENT, FIRST_LINE, Checkout, wait_for
+
+from rfdual.pipeline.errors import PipelineError
+from rfdual.pipeline.store import DamagedEntry, Entry
+
+NO_PROFILE = ("--workflow-profile", "none")
 
 
 def test_a_killed_run_resumes_and_a_live_one_keeps_the_folder(fresh, finished):
@@ -17,7 +26,7 @@ def test_a_killed_run_resumes_and_a_live_one_keeps_the_folder(fresh, finished):
         checkout.configure(dims=[3, 4])
     finished.run("tables")
     fresh.hold_jobs(dim=4)
-    process = fresh.start("tables", cores=2)
+    process = fresh.start("tables", *NO_PROFILE, cores=2)
     try:
         fresh.wait_until_held()
         wait_for(lambda: fresh.entries("complexity"))
@@ -29,7 +38,8 @@ def test_a_killed_run_resumes_and_a_live_one_keeps_the_folder(fresh, finished):
             os.kill(victim.pid, signal.SIGKILL)
     process.communicate()
     fresh.release()
-    assert fresh.run("tables", cores=2) == ["aggregate", "complexity"]
+    # Without our profile, Snakemake's own lock and marks of the killed run would stand in the way.
+    assert fresh.run("tables", *NO_PROFILE, cores=2) == ["aggregate", "complexity"]
     assert fresh.table() == finished.table()
 
 
@@ -89,19 +99,7 @@ def test_a_failed_job_is_named_and_the_rest_finishes(finished):
     log = finished.output.split("Its log is ")[1].split()[0]
     assert "the solver gave up" in (finished / log).read_text()
     assert finished.verdicts() == {"twin": "holds"}
-    assert not (finished / f"figures/{CLAIM}.png").exists()
-
-
-def test_narrowing_the_claims_withdraws_the_others(finished):
-    finished.add_claim("twin")
-    finished.configure(claims=["twin"], twin={"dims": [3], "repetitions": 200})
-    (finished / "figures/mine.png").touch()
-    finished.run("tables")
-    assert finished.verdicts() == {"twin": "holds"}
-    left = [*(finished / "figures").rglob("*"), *(finished / "results").rglob(f"{CLAIM}.*")]
-    assert left == [finished / "figures/mine.png"]
-    finished.run(CLAIM, succeeds=False)
-    assert "not among the config's claims" in finished.output
+    assert (finished / f"figures/{CLAIM}.png").exists()
 
 
 def test_a_fresh_clone_keeps_the_committed_results_that_its_config_would_give(finished):
@@ -111,6 +109,33 @@ def test_a_fresh_clone_keeps_the_committed_results_that_its_config_would_give(fi
     finished.run("twin")
     assert finished.verdicts() == {CLAIM: "holds", "twin": "holds"}
     assert (finished / f"figures/{CLAIM}.png").exists()
+
+
+def test_results_on_scratch_space_dated_ahead_beside_a_folder_named_default(finished, tmp_path):
+    (finished / "results").rename(tmp_path / "scratch")
+    (finished / "results").symlink_to(tmp_path / "scratch")
+    (finished / "default").mkdir()
+    for path in [*(tmp_path / "scratch").rglob("*"), *(finished / "figures").iterdir()]:
+        os.utime(path, (time.time() + 3600,) * 2)
+    table = finished.table()
+    finished.configure(dims=[3, 4])
+    finished.run(program="rfdual run")
+    assert "Report: " in finished.output and "another config" not in finished.output
+    assert finished.table() != table
+    assert (finished / "results").is_symlink()
+    assert finished.verdicts() == {CLAIM: "holds"}
+
+
+def test_a_passing_read_error_is_no_damage(finished, monkeypatch):
+    (path,) = finished.entries("sample")
+
+    def fail(_):
+        raise OSError(errno.EIO, "Input/output error")
+
+    monkeypatch.setattr(Path, "read_bytes", fail)
+    with pytest.raises(PipelineError, match=r"cannot read .*Input/output") as error:
+        Entry(path).is_sound()
+    assert not isinstance(error.value, DamagedEntry)
 
 
 def test_notebooks_run_side_by_side_in_a_hostile_place(tmp_path):
@@ -129,4 +154,4 @@ def test_notebooks_run_side_by_side_in_a_hostile_place(tmp_path):
     notebook = json.loads((checkout / f"results/notebooks/{CLAIM}.ipynb").read_text())
     assert "".join(notebook["cells"][-1]["outputs"][0]["text"]).strip() == sys.prefix
     assert notebook["metadata"]["papermill"]["input_path"] == f"notebooks/{CLAIM}.py"
-    assert (checkout / "results/report/notebooks/twin.html").exists()
+    assert (checkout / "results/notebooks/twin.ipynb").exists()

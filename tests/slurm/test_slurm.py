@@ -1,12 +1,14 @@
 """Both cluster profiles on real Slurm. Run with ``make test-slurm``."""
 
+import os
 import shutil
+import signal
 import subprocess
 import sys
 
 import pytest
 import yaml
-from checkout_kit import CLAIM, EXPERIMENT, FIRST_LINE, ROOT, Checkout
+from checkout_kit import CLAIM, CLAIM_FOLDER, EXPERIMENT, FIRST_LINE, ROOT, Checkout, wait_for
 from slurm.cluster import private_cluster
 
 CLAIMS = ["theorem_14", "corollary_21"]
@@ -26,9 +28,9 @@ def jobs(cluster, fields, states="all"):
 
 
 def two_claims(path):
-    checkout = Checkout.create(path)
+    checkout = Checkout.create(path, CLAIMS)
     quick = yaml.safe_load((ROOT / "config/quick.yaml").read_text())
-    checkout.configure(**quick, claims=CLAIMS)
+    checkout.configure(**{claim: quick[claim] for claim in CLAIMS}, claims=CLAIMS)
     return checkout
 
 
@@ -94,3 +96,28 @@ def test_the_run_command_submits_from_an_oddly_named_folder(cluster, local, prof
     subprocess.run(command, cwd=study.path, env=cluster, check=True, timeout=900)
     assert study.table("corollary_21") == local.table("corollary_21")
     assert jobs(cluster, "%T").keys() > before.keys()
+
+
+@each_profile
+def test_the_same_command_resumes_after_a_kill_and_scancel(cluster, profile, tmp_path):
+    checkout = Checkout.create(tmp_path)
+    checkout.edit(f"{CLAIM_FOLDER}/plan.py", '{"sample": s})', '{"sample": s}, seconds=20)')
+    checkout.configure(dims=[3, 4, 5, 6])
+    checkout.hold_jobs(dim=4)
+    command = ("--profile", f"profiles/{profile}", "--group-components", "short_complexity=2")
+    before = jobs(cluster, "%T")
+    process = checkout.start(*command, cores=None, env=cluster)
+    try:
+        checkout.wait_until_held()
+        wait_for(lambda: len(jobs(cluster, "%T").keys() - before.keys()) >= 2)
+    finally:
+        os.killpg(process.pid, signal.SIGKILL)
+    process.communicate()
+    ours = [str(number) for number in jobs(cluster, "%T").keys() - before.keys()]
+    subprocess.run([shutil.which("scancel", path=cluster["PATH"]), *ours], env=cluster, check=True)
+    wait_for(lambda: not jobs(cluster, "%T", states="running,pending,completing"))
+    checkout.release()
+    assert "complexity" in checkout.run(*command, cores=None, env=cluster)
+    assert checkout.verdicts() == {CLAIM: "holds"}
+    checkout.run("--report", "report.html")
+    assert f"{CLAIM}.png" in (checkout / "report.html").read_text()

@@ -1,11 +1,31 @@
+"""The only rules that remove results.
+"""
+
 rule clean_cache:
     """Remove the cache entries that the current config does not use."""
-    localrule: True
+    input:
+        RUN.target(),
     log:
         "results/logs/clean_cache.log",
-    threads: 1
-    resources:
-        mem_mb=200,
-        runtime=5,
+    localrule: True
+    conda:
+        "../envs/rfdual.yaml"
+    params:
+        python=RUN.python,
     shell:
-        "{PYTHON:q} rfdual.pipeline.upkeep 2>&1 | tee {log:q}"
+        "{params.python} rfdual.pipeline.upkeep cache 2>&1 | tee {log:q}"
+
+
+rule clean_stale:
+    """Remove the published files of other configs, if their checksums show them to be ours."""
+    input:
+        RUN.target(),
+    log:
+        "results/logs/clean_stale.log",
+    localrule: True
+    conda:
+        "../envs/rfdual.yaml"
+    params:
+        python=RUN.python,
+    shell:
+        "{params.python} rfdual.pipeline.upkeep stale 2>&1 | tee {log:q}"

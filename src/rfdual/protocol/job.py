@@ -1,10 +1,27 @@
 """A numerical job: one call of an experiment, described without importing it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
 Stage = Literal["sample", "fit", "spectrum", "complexity", "approximation"]
+_BUDGET: ContextVar[Iterator[int] | None] = ContextVar("budget", default=None)
+
+
+class TooManyJobs(Exception):
+    """More jobs were made than ``job_budget`` allows."""
+
+
+@contextmanager
+def job_budget(count: int) -> Iterator[None]:
+    """Stop a plan at its job number ``count`` + 1, however large its grids are."""
+    token = _BUDGET.set(iter(range(count)))
+    try:
+        yield
+    finally:
+        _BUDGET.reset(token)
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +45,8 @@ class Job:
     def __post_init__(self) -> None:
         if self.stage not in get_args(Stage):
             raise ValueError(f"unknown stage {self.stage!r}; allowed: {', '.join(get_args(Stage))}")
+        if (budget := _BUDGET.get()) is not None and next(budget, None) is None:
+            raise TooManyJobs
 
     @property
     def target(self) -> str:

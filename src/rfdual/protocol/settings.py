@@ -10,6 +10,7 @@ BUILT_IN_ACTIVATIONS = (
     *("sigmoid", "softplus", "arctan", "gelu", "silu", "tanh", "erf"),
 )
 BUILT_IN_KERNELS = ("ntk", "nngp", "laplace", "gaussian", "matern")
+MAX_GRID = 250
 
 
 class Settings(BaseModel):
@@ -42,6 +43,8 @@ def _as_list(value: Any) -> Any:
 
 def _canonical(values: list[Any]) -> list[Any]:
     """Order and repeats must not change a cache key."""
+    if len(values) > MAX_GRID:
+        raise ValueError(f"Input should have at most {MAX_GRID} values")
     return sorted(set(values), key=lambda value: (isinstance(value, str), value))
 
 
@@ -74,7 +77,7 @@ Integer = Annotated[int, BeforeValidator(_number)]
 Number = Annotated[float, BeforeValidator(_number)]
 Finite = Annotated[Number, Field(allow_inf_nan=False)]
 Size = Annotated[Integer, Field(ge=1, le=10**12)]
-Repetitions = Annotated[Integer, Field(ge=2, le=10**9)]
+Repetitions = Annotated[Integer, Field(ge=2, le=10**7)]
 Dim = Annotated[Integer, Field(ge=2, le=1000)]
 Positive = Annotated[Finite, Field(gt=0)]
 NonNegative = Annotated[Finite, Field(ge=0)]

@@ -1,0 +1,81 @@
+"""The workflow as a Snakemake user meets it."""
+
+import graphlib
+import re
+import subprocess
+import sys
+
+import yaml
+from checkout_kit import CLAIM, ROOT
+
+FIGURE = f"figures/{CLAIM}.png"
+
+
+def snakemake(*arguments, cwd):
+    command = [sys.executable, "-m", "snakemake", *map(str, arguments)]
+    return subprocess.run(command, cwd=cwd, capture_output=True, text=True)
+
+
+def test_a_file_target_builds_only_what_it_needs_and_follows_the_config(fresh):
+    fresh.add_claim("twin")
+    fresh.configure(claims=[CLAIM, "twin"], twin={"dims": [7], "repetitions": 200})
+    assert fresh.run(FIGURE, "--no-hooks") == ["aggregate", "complexity", "figure", "sample"]
+    first = (fresh / FIGURE).read_bytes()
+    assert fresh.run(FIGURE) == []
+    assert fresh.run("-f", f"figures/{CLAIM}.pdf") == ["figure"]
+    fresh.configure(figures={"width": 4})
+    assert fresh.run(FIGURE) == ["figure"]
+    assert (fresh / FIGURE).read_bytes() != first
+    fresh.configure()
+    assert fresh.run(FIGURE) == []
+    assert (fresh / FIGURE).read_bytes() == first
+    assert fresh.run("results/report/index.html") == ["notebook", "report"]
+
+
+def test_lint_is_clean_and_the_rule_graph_runs_one_way(tmp_path):
+    options = ("--snakefile", ROOT / "Snakefile")
+    lint = snakemake(*options, "--lint", cwd=tmp_path)
+    assert lint.returncode == 0, lint.stderr
+    edges = re.findall(r"(\d+) -> (\d+)", snakemake(*options, "--rulegraph", cwd=tmp_path).stdout)
+    graph = graphlib.TopologicalSorter()
+    for source, user in edges:
+        graph.add(user, source)
+    assert len(list(graph.static_order())) == 11
+    assert not (tmp_path / "results").exists()
+
+
+def test_the_workflow_runs_as_a_module_but_not_under_a_prefix(fresh, tmp_path):
+    (outer := tmp_path / "outer").mkdir()
+    module = (
+        "module study:\n"
+        f"    snakefile: {str(fresh / 'Snakefile')!r}\n"
+        f"    config: {yaml.safe_load((fresh / 'study.yaml').read_text())!r}\n"
+    )
+    rules = "use rule * from study as study_*\n"
+    (outer / "Snakefile").write_text(module + rules)
+    run = snakemake("--cores", 1, "study_tables", cwd=outer)
+    assert (outer / f"results/tables/{CLAIM}.csv").is_file(), run.stderr
+    assert "Nothing to be done" in snakemake("--cores", 1, "study_tables", cwd=outer).stderr
+    (outer / "Snakefile").write_text(module + "    prefix: 'inner'\n" + rules)
+    run = snakemake("--cores", 1, "study_tables", cwd=outer)
+    assert run.returncode and "without a prefix" in run.stderr
+
+
+def test_the_run_command_shows_a_bar_and_ends_with_the_verdicts(finished):
+    finished.configure(dims=[3, 4])
+    finished.run(program="rfdual run")
+    assert "left" in finished.output and "Finished job" not in finished.output
+    assert finished.output.split()[-4:] == [CLAIM, "holds", "Report:", "results/report/index.html"]
+    finished.run("--snakemake-output", program="rfdual run")
+    assert "Nothing to be done" in finished.output
+
+
+def test_snakemakes_own_report_shows_the_figure(finished):
+    finished.run("--report", "report.html")
+    assert f"{CLAIM}.png" in (finished / "report.html").read_text()
+
+
+def test_the_conda_environment_has_the_tested_versions():
+    environment = yaml.safe_load((ROOT / "workflow/envs/rfdual.yaml").read_text())
+    pins = (ROOT / "constraints.txt").read_text().lower().split()
+    assert set(environment["dependencies"][-1]["pip"]) <= set(pins)
