@@ -1,5 +1,12 @@
 # The smallest study that still decides every claim; the tests use it.
 
+remark_02:
+  kernels: [ntk]
+  shifts: [30, 90]
+  size: 30
+  pool: 30
+  patients: 50
+
 proposition_03:
   dims: [3]
   sizes: [12, 50]
@@ -19,6 +26,7 @@ lemma_07:
   sizes: [50]
   repetitions: 2
   activations: [relu]
+  kernels: [ntk]
 
 lemma_09:
   families: [relu]
@@ -36,12 +44,19 @@ theorem_12:
   ps: [1.5]
   qs: [1]
   cells: [11, 101]
+  network_inputs: 40
+  network_atoms: 60
+  network_sizes: [6, 15]
 
 theorem_14:
   sizes: [2]
   repetitions: 1
   rs: [1.5, inf]
   epsilons: [0.2]
+  network_inputs: 40
+  network_atoms: 60
+  network_sizes: [15]
+  network_epsilons: [0.01, 0.03]
 
 lemma_17:
   sizes: [3, 50]
@@ -52,13 +67,15 @@ lemma_17:
 
 theorem_18:
   repetitions: 2
+  atom_repetitions: 4
   atom_doublings: 6
   dims: [3]
   widths: [50, 300]
   constrained_up_to: 300
   norms: [inf]
   grid_size: 150
-  grid_widths: [12, 150]
+  grid_widths: [150]
+  cap_widths: [80, 400]
 
 theorem_19:
   dims: [10]
@@ -66,9 +83,12 @@ theorem_19:
   sizes: [25, 150]
   widths: [25, 75]
   repetitions: 2
-  scales: [16, 96]
-  hard_repetitions: 60
+  scales: [16, 128]
+  hard_repetitions: 80
   lemma_sizes: [4, 16]
+  gain_dims: [5]
+  gain_ratios: [2, 32]
+  gain_exponents: [1.2]
 
 theorem_20:
   dims: [3]
@@ -80,28 +100,35 @@ theorem_20:
 
 corollary_21:
   dims: [30]
-  sizes: [50, 200]
+  sizes: [40, 160]
   repetitions: 2
+  kernels: [ntk]
+  box_sides: [4]
 
 theorem_22:
-  activations: [sigmoid]
-  dims: [30]
-  sizes: [800]
+  kernels: []
+  sizes: [100, 800]
   repetitions: 2
+  lemma_size: 100
   relu_dims: [3]
+
+remark_23:
+  kernels: []
+  model_dims: []
+  sizes: [150, 400]
+  draws: 24
 
 corollary_24:
   dims: [30]
-  sizes: [50, 200]
+  sizes: [40, 160]
   repetitions: 2
   exact_activations: [relu3]
   exact_dims: [2, 1000]
 
 corollary_26:
   activations: [sigmoid]
-  dims: [10]
-  sizes: [50]
-  repetitions: 2
-  exact_activations: [gelu]
+  dims: [3, 10]
+  sizes: [100, 400]
+  exact_activations: [tanh]
   exact_dims: [30, 100]
   accuracies: [0.1, 0.01]

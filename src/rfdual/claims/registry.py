@@ -5,6 +5,7 @@ import importlib
 from rfdual.protocol.claim import Claim
 
 CLAIM_IDS: tuple[str, ...] = (
+    "remark_02",
     "proposition_03",
     "proposition_04",
     "lemma_07",
@@ -17,6 +18,7 @@ CLAIM_IDS: tuple[str, ...] = (
     "theorem_20",
     "corollary_21",
     "theorem_22",
+    "remark_23",
     "corollary_24",
     "corollary_26",
 )
