@@ -13,6 +13,7 @@ from matplotlib.collections import Collection
 from matplotlib.colors import to_rgb, to_rgba_array
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, findfont, get_font
+from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.rcsetup import cycler
@@ -56,6 +57,7 @@ _FIXED: dict[str, Any] = {
     "savefig.bbox": None,
     "savefig.dpi": "figure",
     "svg.hashsalt": "rfdual",  # otherwise the identifiers are random
+    "text.hinting": "no_hinting",  # so that a text's width does not depend on the resolution
     "text.usetex": False,  # the labels hold characters that LaTeX refuses
 }
 _PAINTS: list[tuple[Any, tuple[str, ...]]] = [
@@ -102,6 +104,8 @@ def figure_style(look: Mapping[str, Any]) -> Iterator[None]:
         # A named font stays with a figure that is saved later, and DejaVu has the symbols it lacks.
         font = get_font(findfont(FontProperties())).family_name
         matplotlib.rcParams["font.family"] = list(dict.fromkeys([font, "DejaVu Sans"]))
+        if matplotlib.rcParams["savefig.facecolor"] != "auto":  # these figures are for saving
+            matplotlib.rcParams["figure.facecolor"] = matplotlib.rcParams["savefig.facecolor"]
         yield
 
 
@@ -116,6 +120,7 @@ def recolour(figure: Figure) -> None:
     }
     swaps[to_rgb("black")] = to_rgb(matplotlib.rcParams["text.color"])
     frames = {figure.patch, *(ax.patch for ax in figure.axes)}
+    frames |= {legend.get_frame() for legend in figure.findobj(Legend)}
     for artist in set(figure.findobj()) - frames:
         for name in next((names for kind, names in _PAINTS if isinstance(artist, kind)), ()):
             old = to_rgba_array(getattr(artist, f"get_{name}")())
