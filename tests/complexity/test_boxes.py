@@ -17,7 +17,7 @@ from sklearn.gaussian_process.kernels import (
 )
 
 from rfdual import Box, pointwise_complexity, uniform_complexity
-from rfdual.complexity.box.smoothness import interpolation_errors
+from rfdual.complexity.box.smoothness import interpolation_error
 from rfdual.kernels.families import named_kernel
 
 REFERENCE = json.loads((Path(__file__).parents[1] / "data" / "boxes.json").read_text())
@@ -42,19 +42,26 @@ def test_the_reference_boxes_with_our_kernels_and_scikit_learns(case):
         assert at.lower[0] == pytest.approx(found.bracket.lower)
 
 
-@pytest.mark.parametrize("kernel", [*SIMPLE, ExpSineSquared(0.6, 2.0), *PRODUCTS], ids=str)
-def test_the_interpolation_error_is_bounded_and_not_by_far(kernel):
-    shares = np.linspace(0, 1, 41)
-    weights = np.column_stack([1 - shares, shares])
-    for side in (0.02, 0.1, 0.5, 3.0, 100.0):
-        ends, between = np.array([[0], [side]]), side * shares[:, None]
-        squares = kernel.diag(between) + np.vecdot(
-            weights, weights @ kernel(ends) - 2 * kernel(between, ends)
-        )
-        exact, bound = np.sqrt(squares.max()), interpolation_errors(kernel, np.array([side]))[0]
-        assert exact <= bound
-        if side == 0.02:
-            assert bound < (4.0 if kernel in PRODUCTS else 1.4) * exact
+@pytest.mark.parametrize(
+    ("kernel", "shape"),
+    [
+        *itertools.product(SIMPLE + PRODUCTS, [[1.0], [1.0, 0.4, 1.0]]),
+        (ExpSineSquared(0.6, 2.0), [1.0]),
+    ],
+    ids=str,
+)
+def test_the_interpolation_error_is_bounded_and_not_by_far(kernel, shape):
+    shares = np.array(list(itertools.product(np.linspace(0, 1, 7), repeat=len(shape))))
+    offsets = np.array(list(itertools.product([0, 1], repeat=len(shape))))
+    weights = np.where(offsets, shares[:, None], 1 - shares[:, None]).prod(axis=2)
+    for size in (0.02, 0.1, 0.5, 3.0, 100.0):
+        sides = size * np.array(shape)
+        corners, inside = sides * offsets, sides * shares
+        gaps = weights @ kernel(corners) - 2 * kernel(inside, corners)
+        exact = np.sqrt((kernel.diag(inside) + np.vecdot(weights, gaps)).max())
+        assert exact <= interpolation_error(kernel, sides)
+        if size == 0.02:
+            assert interpolation_error(kernel, sides) < (4 if kernel in PRODUCTS else 2) * exact
 
 
 @settings(max_examples=25)

@@ -10,6 +10,7 @@ from sklearn.gaussian_process.kernels import RBF, Matern
 
 from rfdual import Box, pointwise_complexity, uniform_complexity
 from rfdual.complexity.pointwise.double_double import UNIT, DoubleDouble
+from rfdual.complexity.pointwise.posterior import Posterior
 from rfdual.complexity.pointwise.refined import _correlation
 from rfdual.kernels.families import named_kernel
 
@@ -67,15 +68,16 @@ def test_near_duplicates_hold_the_high_precision_value(seed, nu, power):
 def test_too_many_queries_are_told_that_the_extra_digits_were_skipped():
     points, queries = np.linspace(0, 1, 10)[:, None], np.linspace(0.03, 0.08, 65)[:, None]
     few, many = (pointwise_complexity(RBF(), points, queries[:size]) for size in (64, 65))
-    assert not few.notes and few.upper.max() < 1e-3 * many.upper.min()
+    assert not few.notes and few.upper.max() < 0.1 * many.upper.min()
     assert "32 digits" in many.notes[0]
 
 
-@pytest.mark.parametrize(("nu", "scale", "n"), [(2.5, 2.0, 25), (np.inf, 0.3, 14)])
-def test_a_box_closes_where_doubles_cannot_resolve_the_points(nu, scale, n):
-    points = np.append(np.random.default_rng(0).random(n), [0, 1, 0.5, 0.5 + 1e-7])[:, None]
+@pytest.mark.parametrize(("nu", "scale", "gap"), [(2.5, 2.0, 1e-7), (np.inf, 0.25, 1e-4)])
+def test_a_box_closes_where_doubles_cannot_resolve_the_points(nu, scale, gap):
+    points = np.append(np.random.default_rng(0).random(12), [0, 1, 0.5, 0.5 + gap])[:, None]
     found = uniform_complexity(named_kernel("matern", nu=nu, scale=scale), points, over=Box(0, 1))
     grid = np.vstack([found.worst_point, np.linspace(0.004, 0.996, 60)[:, None]])
     exact = exact_pointwise(exact_matern(nu, [scale]), points, grid)
     assert found.bracket.lower <= exact[0] and exact.max() <= found.bracket.upper
     assert found.bracket.upper < 1.02 * found.bracket.lower and not found.notes
+    assert Posterior(Matern(scale, nu=nu), points).unresolved

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from rfdual.bracket import Bracket
 from rfdual.complexity.box.search import box_uniform
-from rfdual.complexity.box.smoothness import interpolation_errors
+from rfdual.complexity.box.smoothness import interpolation_error
 from rfdual.complexity.domains import Box, Pool
 from rfdual.complexity.pointwise.gram import (
     Kernel,
@@ -132,7 +132,7 @@ def uniform_complexity(
         queries = _inputs(kernel, over.points, "the pool")
         posterior, ends = _pointwise(kernel, points, queries, eps, None, progress)
         return pool_uniform(posterior, _moved(over, queries), ends, eps, progress)
-    interpolation_errors(kernel, over.high - over.low)  # refuses other kernels before any work
+    interpolation_error(kernel, over.high - over.low)  # refuses other kernels before any work
     posterior = Posterior(kernel, points, queries=np.stack([over.low, over.high]))
     return box_uniform(posterior, over, eps, np.random.default_rng(rng), progress)
 

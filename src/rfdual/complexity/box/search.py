@@ -10,7 +10,7 @@ import math
 import numpy as np
 
 from rfdual.bracket import Bracket
-from rfdual.complexity.box.smoothness import interpolation_errors
+from rfdual.complexity.box.smoothness import interpolation_error
 from rfdual.complexity.domains import Box, Pool
 from rfdual.complexity.pointwise.gram import ROUNDING, Progress
 from rfdual.complexity.pointwise.posterior import Posterior
@@ -23,7 +23,9 @@ AIM = 1.01
 """The search ends when no cell can exceed the largest value seen by more than this factor."""
 
 _MOST_HALVINGS = 48  # of one side; the fractions of a side stay exact in doubles
-_MOST_CORNERS = 2**20  # made in one round, with repeats
+_MOST_LATTICE = 2.0**61  # corners are numbered in 64 bits
+_MOST_CORNERS = 2**23  # of the cells that one round halves, with repeats
+_CORNERS_PER_EVALUATION = 64  # sorting this many takes about as long
 _SAMPLE = 1500
 _OUT_OF_BUDGET = (
     "The search of the box ran out of its budget, so the bracket is wider than it aims for. A "
@@ -33,7 +35,7 @@ _OUT_OF_BUDGET = (
 
 def evaluation_budget(n: int) -> int:
     """How many pointwise complexities a search may compute: about the same work for each n."""
-    return max(int(1e11 / ((n + 100) * (n + 1000))), 20_000)
+    return max(int(4e11 / ((n + 100) * (n + 1000))), 20_000)
 
 
 def refinement_budget(n: int) -> int:
@@ -45,12 +47,15 @@ def box_uniform(
     posterior: Posterior, box: Box, eps: float, rng: np.random.Generator, progress: Progress
 ) -> UniformComplexity:
     """Bracket the uniform complexity; ``rng`` draws samples for the floor and the lower end."""
-    search, refinement = _Search(posterior, box, eps), Refinement(posterior, eps)
+    refinement = Refinement(posterior, eps)
+    # A misfit doubles the work of an evaluation, and a refinement repeats the search.
+    budget = evaluation_budget(len(posterior.points)) // (2 if eps or refinement.wanted else 1)
+    search = _Search(posterior, box, eps, budget)
     upper = search.run(progress)
     finalists = search.worst_point[None]
     ends = posterior.bounds(finalists, eps)
     if ends.lower[0] < TIGHT * ends.upper[0] and refinement.usable:
-        search = _Search(posterior, box, eps, refinement)
+        search = _Search(posterior, box, eps, budget, refinement)
         upper = min(upper, search.run(progress))
         finalists = search.worst_point[None]
         ends = posterior.bounds(finalists, eps)
@@ -80,12 +85,17 @@ class _Search:
     """
 
     def __init__(
-        self, posterior: Posterior, box: Box, eps: float, refinement: Refinement | None = None
+        self,
+        posterior: Posterior,
+        box: Box,
+        eps: float,
+        budget: int,
+        refinement: Refinement | None = None,
     ) -> None:
         self.posterior, self.box, self.eps, self.refinement = posterior, box, eps, refinement
         self.axes = np.flatnonzero(box.low < box.high)
         self.lengths = np.nextafter(box.high - box.low, math.inf)  # so fraction 1 reaches high
-        self.left = evaluation_budget(len(posterior.points))
+        self.left = budget
         self.refinements_left = refinement_budget(len(posterior.points))
         self.largest, self.worst_point = 0.0, box.low
 
@@ -105,31 +115,40 @@ class _Search:
         origins, sides = np.zeros((1, dim)), np.ones(dim)
         corners = self._evaluate(offsets)[None]
         upper = 0.0  # over the cells that have been set aside
+        cost = 2.0**dim  # of halving a cell in the last round; neighbours share their corners
         while True:
-            errors = self._errors(sides)
-            ceilings = (corners.max(axis=1) + errors.sum()) * (1 + 4 * dim * ROUNDING)
+            ceilings = (corners.max(axis=1) + self._error(sides)) * (1 + 2 * ROUNDING)
             ceilings = np.minimum(ceilings, trivial)
-            axis = int(np.argmax(errors)) if dim else 0
+            axis = self._roughest_axis(sides)
             # A round spends a share of what is left, so that the worst cells get deep enough.
-            room = min(self.left // 2, _MOST_CORNERS) // 2**dim * 2
-            if not dim or sides[axis] < 2.0**-_MOST_HALVINGS:
+            room = int(min(max(self.left, 0) / 2 / cost, _MOST_CORNERS / 2**dim))
+            if (
+                not dim
+                or sides[axis] < 2.0**-_MOST_HALVINGS
+                or np.prod(1 / sides + 1) > _MOST_LATTICE
+            ):
                 room = 0
-            ranked = np.argsort(-ceilings, kind="stable")
-            upper = max(upper, ceilings[ranked[room:]].max(initial=0.0))
+            upper = max(upper, np.sort(ceilings)[::-1][room:].max(initial=0.0))
             live = ceilings > max(upper, AIM * self.largest)
             upper = max(upper, ceilings[~live].max(initial=0.0))
             if not live.any():
                 progress("box", 1.0)
                 return upper
+            before = self.left
             origins, corners = self._halve(origins[live], corners[live], sides, offsets, axis)
-            progress("box", 1 - self.left / budget)
+            cost = (before - self.left) / np.count_nonzero(live)
+            progress("box", min(1 - self.left / budget, 1.0))
 
-    def _errors(self, sides: Array) -> Array:
+    def _roughest_axis(self, sides: Array) -> int:
+        """The side with the largest error of its own; the longest, if several have saturated."""
+        alone = np.diag(sides)
+        return max(range(len(sides)), key=lambda j: (self._error(alone[j]), sides[j]), default=0)
+
+    def _error(self, sides: Array) -> float:
         lengths = np.zeros(self.box.dim)
-        lengths[self.axes] = sides * self.lengths[self.axes]
-        # Rounding in ``locate`` moves each end of a side.
-        lengths += 8 * ROUNDING * np.maximum(-self.box.low, self.box.high)
-        return interpolation_errors(self.posterior.kernel, lengths)[self.axes]
+        moved = 8 * ROUNDING * np.maximum(-self.box.low, self.box.high)  # by ``locate``
+        lengths[self.axes] = sides * self.lengths[self.axes] + moved[self.axes]
+        return interpolation_error(self.posterior.kernel, lengths)
 
     def _halve(
         self, origins: Array, corners: Array, sides: Array, offsets: Array, axis: int
@@ -137,11 +156,16 @@ class _Search:
         """The origins and corner values of both halves of each cell; ``sides`` is updated."""
         sides[axis] /= 2
         far = offsets[:, axis] == 1
-        cuts = (origins[:, None] + offsets[far] * sides).reshape(-1, len(sides))
-        # Neighbours share corners, and rows sort fastest as strings of bytes.
-        keys = cuts.view(f"V{cuts.itemsize * len(sides)}").ravel()
-        _, first, shared = np.unique(keys, return_index=True, return_inverse=True)
-        values = self._evaluate(cuts[first])[shared].reshape(len(origins), -1)
+        strides = np.cumprod(np.append(1, 1 / sides[:-1] + 1).astype(np.int64))
+        starts, steps = (
+            part.astype(np.int64) @ strides for part in (origins / sides, offsets[far])
+        )
+        numbers = (starts[:, None] + steps).ravel()
+        _, first, shared = np.unique(numbers, return_index=True, return_inverse=True)
+        cell, corner = np.divmod(first, len(steps))
+        values = self._evaluate(origins[cell] + offsets[far][corner] * sides)
+        values = values[shared].reshape(len(origins), -1)
+        self.left -= len(numbers) // _CORNERS_PER_EVALUATION
         near_half, far_half, moved = corners.copy(), corners, origins.copy()
         near_half[:, far] = far_half[:, ~far] = values
         moved[:, axis] += sides[axis]
