@@ -1,9 +1,8 @@
 """Validation of the config, before any job starts."""
 
-import ast
 import difflib
-import os
-from collections.abc import Iterable, Mapping, Sequence
+import reprlib
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
@@ -12,19 +11,19 @@ import yaml
 from pydantic import Field, ValidationError
 
 from rfdual.claims.registry import CLAIM_IDS, get_claim
-from rfdual.pipeline.errors import PipelineError
-from rfdual.protocol.settings import BUILT_IN_ACTIVATIONS, Finite, Grid, Integer, Settings, Size
+from rfdual.pipeline.errors import refusal
+from rfdual.pipeline.locations import WORKFLOW
+from rfdual.pipeline.own_definitions import (
+    ActivationDefinition,
+    KernelDefinition,
+    locate_definitions,
+)
+from rfdual.pipeline.rendering import FigureSettings
+from rfdual.protocol.settings import Grid, Integer, Settings, Size
 from rfdual.serialise import jsonable
 
 FORMAT = 1
 S = TypeVar("S", bound=Settings)
-
-
-class ActivationDefinition(Settings):
-    function: str = Field(description="`file.py:name` of a function from arrays to arrays")
-    kinks: list[Annotated[Finite, Field(ge=-1, le=1)]] = Field(
-        default=[], description="The points of [-1, 1] where the function is not smooth"
-    )
 
 
 class TopLevel(Settings):
@@ -35,6 +34,17 @@ class TopLevel(Settings):
     activations: dict[str, ActivationDefinition] = Field(
         default={}, description="Your own activations, by name"
     )
+    kernels: dict[str, KernelDefinition] = Field(
+        default={}, description="Your own kernels, by name"
+    )
+    figures: FigureSettings = Field(default=FigureSettings(), description="How figures look")
+
+
+_SECTIONS: dict[str, type[Settings]] = {
+    "activations": ActivationDefinition,
+    "kernels": KernelDefinition,
+    "figures": FigureSettings,
+}
 
 
 @dataclass(frozen=True)
@@ -44,20 +54,32 @@ class Config:
     seed: int
     memory_limit_mb: int
     activations: dict[str, dict[str, Any]]
+    kernels: dict[str, dict[str, Any]]
+    figures: FigureSettings
     settings: dict[str, Settings]
+
+    @property
+    def definitions(self) -> dict[str, dict[str, Any]]:
+        """The user's own activations and kernels, whose names are all different."""
+        return self.activations | self.kernels
 
     def as_dict(self) -> dict[str, Any]:
         """The config in canonical form, itself a valid config."""
         top = {"format": FORMAT, "seed": self.seed, "memory_limit_mb": self.memory_limit_mb}
-        top_lists = {"claims": list(self.settings), "activations": self.activations}
-        sections = {name: section.model_dump() for name, section in self.settings.items()}
-        canonical: dict[str, Any] = jsonable(top | top_lists | sections)
+        own = {"activations": self.activations, "kernels": self.kernels}
+        sections = {"figures": self.figures, **self.settings}
+        dumped = {name: section.model_dump() for name, section in sections.items()}
+        canonical: dict[str, Any] = jsonable(top | {"claims": list(self.settings)} | own | dumped)
         return canonical
 
 
-def refusal(problems: Iterable[str]) -> PipelineError:
-    """One error that lists every problem."""
-    return PipelineError("The config is refused:\n" + "\n".join(f"  {p}" for p in problems))
+def with_defaults(raw: Mapping[str, Any]) -> dict[str, Any]:
+    """``raw`` on top of the default study."""
+    merged = yaml.safe_load((WORKFLOW / "config" / "config.yaml").read_bytes())
+    for key, value in raw.items():
+        both = isinstance(value, Mapping) and isinstance(merged.get(key), Mapping)
+        merged[key] = {**merged[key], **value} if both else value
+    return dict(merged)
 
 
 def _unknown(what: str, name: object, allowed: Sequence[str]) -> str:
@@ -66,18 +88,16 @@ def _unknown(what: str, name: object, allowed: Sequence[str]) -> str:
     return f"unknown {what} {name!r}{hint}; allowed: {', '.join(allowed)}"
 
 
-def _validate(
-    model: type[S], values: Any, section: Sequence[str], activations: Iterable[str] = ()
-) -> S:
+def _validate(model: type[S], values: Any, section: Sequence[str], **context: Any) -> S:
     try:
-        return model.model_validate(values, context={"activations": list(activations)})
+        return model.model_validate(values, context=context)
     except ValidationError as error:
         details = error.errors()
     problems = []
     for detail in details:
         path = [*section, *(part for part in detail["loc"] if isinstance(part, str))]
-        nested = model is TopLevel and len(path) > 1
-        allowed = list((ActivationDefinition if nested else model).model_fields)
+        nested = model is TopLevel and (len(path) > 1 or detail["type"] == "model_type")
+        allowed = list((_SECTIONS.get(path[0], model) if nested else model).model_fields)
         if detail["type"] in ("extra_forbidden", "invalid_key"):
             others = CLAIM_IDS if model is TopLevel and not nested else ()
             text = _unknown("key", detail["loc"][-1], [*allowed, *others])
@@ -86,66 +106,29 @@ def _validate(
         elif detail["type"] == "missing":
             text = "needs a value"
         else:
-            text = f"{detail['msg'].removeprefix('Value error, ')} (got {detail['input']!r})"
+            cause = detail["msg"].removeprefix("Value error, ")
+            text = f"{cause} (got {reprlib.repr(detail['input'])})"
         problems.append(f"{'.'.join(path)}: {text}")
     raise refusal(dict.fromkeys(problems))
 
 
-def _locate(name: str, definition: ActivationDefinition, folders: Sequence[Path]) -> dict[str, Any]:
-    """Find a user's function without running its file, which would import numerical libraries."""
-    key = f"activations.{name}"
-    if name in BUILT_IN_ACTIVATIONS or not (name.isascii() and name.isidentifier()):
-        raise refusal([f"{key}: needs a name of letters, digits and _ that is not built in"])
-    file, _, function = definition.function.rpartition(":")
-    if not file or not function.isidentifier():
-        raise refusal([f"{key}.function: write it as file.py:name (got {definition.function!r})"])
-    file = file.removesuffix(".py") + ".py"
-    path = next((folder / file for folder in folders if (folder / file).is_file()), None)
-    if path is None:
-        places = ", ".join(dict.fromkeys(str(folder.resolve()) for folder in folders))
-        raise refusal([f"{key}.function: no file {file} in {places}"])
-    try:
-        nodes = list(ast.walk(ast.parse(path.read_bytes())))
-    except SyntaxError as error:
-        raise refusal([f"{key}.function: {path}, line {error.lineno}: {error.msg}"]) from None
-    if not any(function in (getattr(n, a, None) for a in ("name", "id", "asname")) for n in nodes):
-        raise refusal([f"{key}.function: {path} does not define {function}"])
-    return {"function": f"{os.path.relpath(path)}:{function}", "kinks": sorted({*definition.kinks})}
-
-
 def validate_config(raw: Mapping[str, Any], folders: Sequence[Path] = (Path(),)) -> Config:
-    """Check a merged config. A user's activation file is looked for in ``folders``, in order."""
+    """Check a merged config. A user's files are looked for in ``folders``, in order."""
     version = str(raw.get("format", FORMAT))
     if version != str(FORMAT):
         raise refusal([f"format: this release reads format {FORMAT} (got {version})"])
-    top = _validate(TopLevel, {k: v for k, v in raw.items() if k not in CLAIM_IDS}, [])
+    top = _validate(
+        TopLevel, {k: v for k, v in raw.items() if k not in CLAIM_IDS}, [], folders=folders
+    )
     if strangers := [name for name in top.claims if name not in CLAIM_IDS]:
         raise refusal(f"claims: {_unknown('claim', name, CLAIM_IDS)}" for name in strangers)
-    activations = {n: _locate(n, top.activations[n], folders) for n in sorted(top.activations)}
+    activations, kernels = locate_definitions(top.activations, top.kernels, folders)
+    known = {"activations": list(activations), "kernels": list(kernels)}
     # A claim that is not selected is checked too, so that a misspelt key never goes unseen.
     sections = {
-        name: _validate(get_claim(name).settings, raw.get(name, {}), [name], activations)
+        name: _validate(get_claim(name).settings, raw.get(name, {}), [name], **known)
         for name in CLAIM_IDS
         if name in top.claims or name in raw
     }
     selected = {name: section for name, section in sections.items() if name in top.claims}
-    return Config(top.seed, top.memory_limit_mb, activations, selected)
-
-
-def refuse_repeated_keys(path: Path) -> None:
-    """YAML readers keep only the last of two equal keys, which would drop settings unseen."""
-
-    def visit(node: yaml.Node | None) -> None:
-        if isinstance(node, yaml.MappingNode):
-            seen = set()
-            for key, value in node.value:
-                if str(key.value) in seen:
-                    line = key.start_mark.line + 1
-                    raise refusal([f"{key.value}: given twice in {path}, again on line {line}"])
-                seen.add(str(key.value))
-                visit(value)
-
-    try:
-        visit(yaml.compose(path.read_bytes()))
-    except yaml.YAMLError:
-        return  # Snakemake has read the file, so it is JSON that YAML does not accept
+    return Config(top.seed, top.memory_limit_mb, activations, kernels, top.figures, selected)

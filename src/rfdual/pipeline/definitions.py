@@ -19,9 +19,20 @@ def load_activation(name: str, definitions: Definitions) -> Activation:
 
 def load_kernel(name: str, definitions: Definitions) -> Any:
     """What ``Spectrum`` takes as its first argument."""
-    definition = definitions.get(name, {"family": name})
+    definition = dict(definitions.get(name, {"family": name}))
     if name in ACTIVATIONS or "kinks" in definition:
         return load_activation(name, definitions)
+    if "activation" in definition:
+        from rfdual.sphere.activations import scaled_activation
+
+        activation = load_activation(definition.pop("activation"), definitions)
+        return scaled_activation(activation, **definition)
+    if "family" not in definition:
+        from rfdual.kernels.profiles import Eigenvalues, Profile
+
+        if "function" in definition:
+            return Profile(name, load_object(definition["function"]))
+        return Eigenvalues(name, definition["eigenvalues"])
     from rfdual.kernels.families import named_kernel
 
     return named_kernel(**definition)

@@ -16,3 +16,9 @@ BENCHMARKS = RESULTS / "benchmarks"
 FROZEN_PLAN = CACHE / "plan.json"
 VERDICTS = RESULTS / "verdicts.json"
 MANIFEST = RESULTS / "manifest.json"
+LEDGER = RESULTS / ".published.json"
+REPLACED = RESULTS / "replaced"
+TABLES = RESULTS / "tables"
+SCRATCH = Path(".snakemake") / "rfdual"
+
+PROGRESS_VARIABLE = "RFDUAL_PROGRESS"  # names the file through which `rfdual run` follows a run

@@ -1,20 +1,25 @@
 """The plan of a run: every step with its cache key, frozen so that later edits cannot reach it."""
 
 import json
-import math
+import re
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from rfdual.pipeline.locations import CACHE, FROZEN_PLAN
-from rfdual.pipeline.store import entry_path, write_atomically
+from rfdual.pipeline.store import write_atomically
 
 BASE_MEGABYTES = 400  # Python with the numerical libraries loaded
 
 
 @dataclass
 class Step:
-    """One Snakemake job. ``code`` is the hash of ``sources``, and ``inputs`` holds keys."""
+    """One result in the cache. ``code`` is the hash of ``sources``, and ``inputs`` holds keys.
+
+    ``folder`` picks the rule, ``level`` exceeds that of every input, and ``files`` maps each path
+    that the step publishes to a member of its entry.
+    """
 
     key: str
     stage: str
@@ -23,50 +28,63 @@ class Step:
     inputs: dict[str, str]
     sources: list[str]
     code: str
+    folder: str
+    level: int
     seed: str | None = None
-    activation: dict[str, Any] | None = None
+    definitions: dict[str, dict[str, Any]] = field(default_factory=dict)
     labels: dict[str, Any] = field(default_factory=dict)
     claims: list[str] = field(default_factory=list)
-    seconds: float = 5.0
+    files: dict[str, str] = field(default_factory=dict)
+    seconds: float = 3.0
     megabytes: float = 0.0
 
     @property
+    def function(self) -> str:
+        return self.target.partition(":")[2]
+
+    @property
     def path(self) -> Path:
-        return entry_path(CACHE, self.stage, self.key)
+        """The entry, under a name that tells a reader of the DAG or the logs what it is."""
+        labels = [f"{name}={_short(value)}" for name, value in sorted(self.labels.items())]
+        name = re.sub(r"[^\w=.,+-]", "_", ",".join([self.function, *labels]), flags=re.ASCII)
+        return CACHE / self.folder / f"{name[:100]}.{self.key}.zip"
 
     @property
     def call(self) -> str:
         """The function with the parameters that tell this step from its siblings."""
         arguments = ", ".join(f"{name}={value}" for name, value in self.labels.items())
-        return f"{self.target.partition(':')[2]}({arguments})"
+        return f"{self.function}({arguments})"
 
     @property
     def description(self) -> str:
         return f"{', '.join(self.claims)}: {self.call}" if self.claims else self.call
 
-    def memory_request(self, attempt: int = 1) -> int:
-        """Megabytes to ask of a scheduler: half above the estimate, and doubled on each retry."""
-        return math.ceil(1.5 * (BASE_MEGABYTES + self.megabytes)) << (attempt - 1)
 
-    def runtime_request(self, attempt: int = 1) -> int:
-        """Minutes to ask for: start-up plus four times the estimate, doubled on each retry."""
-        return math.ceil(2 + 4 * self.seconds / 60) << (attempt - 1)
+def _short(value: Any) -> str:
+    """2 and 2.0 give one key, so they must give one name."""
+    return value if isinstance(value, str) else f"{value:g}"
 
 
 @dataclass
 class Plan:
-    """``steps`` lists inputs before their users, and ``published`` maps a path to (key, member).
+    """``steps`` lists inputs before their users, and ``code`` the files behind each code hash.
 
-    ``unselected`` holds the paths that the claims left out of the config would publish.
+    ``work`` maps each output of a Snakemake job to the steps that the job computes.
     """
 
     config: dict[str, Any]
     steps: dict[str, Step] = field(default_factory=dict)
-    published: dict[str, tuple[str, str]] = field(default_factory=dict)
-    unselected: list[str] = field(default_factory=list)
+    code: dict[str, dict[str, str]] = field(default_factory=dict)
+    work: dict[str, list[str]] = field(default_factory=dict)
+
+    @cached_property
+    def published(self) -> dict[str, Step]:
+        """The step behind each published path."""
+        return {path: step for step in self.steps.values() for path in step.files}
 
     def freeze(self) -> None:
-        content = vars(self) | {"steps": [vars(step) for step in self.steps.values()]}
+        steps = [vars(step) for step in self.steps.values()]
+        content = {"config": self.config, "steps": steps, "code": self.code, "work": self.work}
         write_atomically(FROZEN_PLAN, json.dumps(content).encode())
 
     @classmethod

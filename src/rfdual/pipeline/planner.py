@@ -1,84 +1,54 @@
-"""From a valid config to the steps of a run and the files that it publishes."""
+"""From a valid config to the steps of a run."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
 from typing import Any
 
-from rfdual.claims.registry import CLAIM_IDS, get_claim
-from rfdual.pipeline.config import Config, refusal
+from rfdual.claims.registry import get_claim
+from rfdual.pipeline.config import Config
+from rfdual.pipeline.errors import PipelineError, refusal
 from rfdual.pipeline.hashing import digest, job_seed
-from rfdual.pipeline.locations import FIGURES, PACKAGE, REPORT, RESULTS, WORKFLOW
-from rfdual.pipeline.plan import BASE_MEGABYTES, Plan, Step
+from rfdual.pipeline.locations import TABLES
+from rfdual.pipeline.plan import Plan, Step
+from rfdual.pipeline.rendering import (
+    Rendering,
+    figure_rendering,
+    notebook_rendering,
+    report_rendering,
+)
+from rfdual.pipeline.size_limits import limited_jobs, refuse_large_steps
 from rfdual.pipeline.sources import Sources
 from rfdual.protocol.claim import Claim
 from rfdual.protocol.job import Job
 
+# The least level of a rule's steps. A sample that is built on another one has the rule `label`.
+LEVELS = {"spectrum": 0, "sample": 1, "label": 2, "fit": 3, "complexity": 4, "approximation": 4}
+
 
 def build_plan(config: Config) -> Plan:
-    """Every step of the selected claims; a config that needs too much memory is refused."""
+    """Every step of the selected claims; a config that is too large is refused."""
     planner = _Planner(config)
     claims = [get_claim(claim_id) for claim_id in config.settings]
-    keys = {claim.id: planner.add_claim(claim) for claim in claims}
-    report, plan = planner.add_report(claims, keys), planner.plan
-    plan.published[str(REPORT / "index.html")] = (report, "index.html")
-    for claim_id in CLAIM_IDS:
-        for path, (stage, member) in _published_files(get_claim(claim_id)).items():
-            if claim_id in keys:
-                plan.published[path] = (keys[claim_id].get(stage, report), member)
-            else:
-                plan.unselected.append(path)
-    _refuse_large_steps(plan, config.memory_limit_mb)
-    return plan
+    inputs = {}
+    for claim in claims:
+        try:
+            keys = planner.add_claim(claim)
+        except PipelineError as error:
+            raise refusal([f"{claim.id}: {error}"]) from None
+        inputs |= {f"{claim.id}/{stage}": key for stage, key in keys.items()}
+    planner.add_rendering("report", report_rendering(claims, planner.plan.config), inputs, None)
+    refuse_large_steps(planner.plan, config.memory_limit_mb)
+    return planner.plan
 
 
-def _published_files(claim: Claim) -> dict[str, tuple[str, str]]:
-    """Each fixed path, with the stage and member that it copies. The report holds all it links."""
-    files = {
-        RESULTS / "tables" / f"{claim.id}.csv": ("aggregate", "table.csv"),
-        REPORT / "tables" / f"{claim.id}.csv": ("aggregate", "table.csv"),
-        RESULTS / "notebooks" / f"{claim.id}.ipynb": ("notebook", "notebook.ipynb"),
-        REPORT / "notebooks" / f"{claim.id}.html": ("notebook", "notebook.html"),
-        REPORT / "captions" / f"{claim.id}.rst": ("report", f"{claim.id}.rst"),
-    }
-    for name in claim.figures:
-        for member in (f"{name}.png", f"{name}.pdf"):
-            files[FIGURES / member] = files[REPORT / "figures" / member] = ("figure", member)
-    return {str(path): origin for path, origin in files.items()}
+def _files_of(definition: Mapping[str, Any]) -> list[str]:
+    code = [definition["function"].rpartition(":")[0]] if "function" in definition else []
+    return [f"./{file}" for file in [*code, *definition.get("files", ())]]
 
 
-def _refuse_large_steps(plan: Plan, limit: int) -> None:
-    largest = {}
-    for step in sorted(plan.steps.values(), key=lambda step: step.megabytes):
-        if step.claims and BASE_MEGABYTES + step.megabytes > limit:
-            largest[step.claims[0]] = step
-    if largest:
-        raise refusal(
-            f"{claim_id}: {step.call} would need about {BASE_MEGABYTES + step.megabytes:,.0f} MB, "
-            f"and memory_limit_mb allows {limit:,}; lower "
-            f"{_keys_behind(step, plan.config[claim_id], claim_id)} or raise the limit"
-            for claim_id, step in largest.items()
-        )
-
-
-def _keys_behind(step: Step, section: Mapping[str, Any], claim_id: str) -> str:
-    """The config keys that set the step's largest size."""
-    sizes = [value for value in step.labels.values() if isinstance(value, int)]
-    for size in sorted(sizes, reverse=True):
-        keys = [
-            f"{claim_id}.{key}"
-            for key, value in section.items()
-            if size in (value if isinstance(value, list) else [value])
-        ]
-        if keys:
-            return " or ".join(keys)
-    return "the sizes"
-
-
-def _definition(step: Step) -> list[Any] | None:
-    """A user's activation without its file's path; the file's content is part of the code."""
-    if step.activation is None:
-        return None
-    return [step.activation["function"].rpartition(":")[2], step.activation["kinks"]]
+def _without_paths(definition: Mapping[str, Any]) -> dict[str, Any]:
+    """A file's content is part of the code, so its place need not be in the key."""
+    name = definition.get("function", "").rpartition(":")[2]
+    return {**definition, "function": name, "files": None}
 
 
 class _Planner:
@@ -86,7 +56,6 @@ class _Planner:
         self.config = config
         self.plan = Plan(config.as_dict())
         self.sources = Sources()
-        self.templates = [str(path) for path in (PACKAGE / "report" / "templates").glob("*.*")]
 
     def add(
         self,
@@ -99,10 +68,21 @@ class _Planner:
         **details: Any,
     ) -> str:
         """Add a step unless another claim has; its key covers all that decides its result."""
-        roots = [target.partition(":")[0], *sources]
+        module, _, function = target.partition(":")
+        roots = [module, *sources]
         code = self.sources.digest(roots)
-        step = Step("", stage, target, {**params}, {**inputs}, roots, code, **details)
-        step.key = digest([target, step.params, step.inputs, code, step.seed, _definition(step)])
+        if code not in self.plan.code:
+            self.plan.code[code] = self.sources.hashes(roots)
+        self.sources.require(module, function)
+        before = [self.plan.steps[key] for key in inputs.values()]
+        labelling = stage == "sample" and any(step.stage == "sample" for step in before)
+        folder = "label" if labelling else stage
+        level = max([LEVELS.get(folder, 0), *(step.level + 1 for step in before)])
+        step = Step(
+            "", stage, target, {**params}, {**inputs}, roots, code, folder, level, **details
+        )
+        own = {name: _without_paths(definition) for name, definition in step.definitions.items()}
+        step.key = digest([target, step.params, step.inputs, code, step.seed, own])
         step = self.plan.steps.setdefault(step.key, step)
         if claim and claim.id not in step.claims:
             step.claims.append(claim.id)
@@ -110,11 +90,12 @@ class _Planner:
 
     def add_job(self, job: Job, claim: Claim) -> str:
         inputs = {role: self.add_job(source, claim) for role, source in job.inputs.items()}
-        sources = ["rfdual.pipeline.compute"]
-        if "activation" in job.params:
-            sources.append("rfdual.pipeline.definitions")
-        if activation := self.config.activations.get(job.params.get("activation", "")):
-            sources.append("./" + activation["function"].rpartition(":")[0])
+        names = [job.params[role] for role in ("activation", "kernel") if role in job.params]
+        own = self.config.definitions
+        names += [own[name]["activation"] for name in names if "activation" in own.get(name, ())]
+        definitions = {name: own[name] for name in names if name in own}
+        sources = ["rfdual.pipeline.compute", *(["rfdual.pipeline.definitions"] if names else [])]
+        sources += [file for definition in definitions.values() for file in _files_of(definition)]
         return self.add(
             job.stage,
             job.target,
@@ -123,67 +104,48 @@ class _Planner:
             sources,
             claim,
             seed=job_seed(job, self.config.seed),
-            activation=activation,
+            definitions=definitions,
             labels=job.labels,
             seconds=job.seconds,
             megabytes=job.megabytes,
         )
 
+    def add_rendering(
+        self, stage: str, rendering: Rendering, inputs: Mapping[str, str], claim: Claim | None
+    ) -> str:
+        target, params, sources = rendering.target, rendering.params, rendering.sources
+        files = {str(path): member for path, member in rendering.files.items()}
+        return self.add(stage, target, params, inputs, sources, claim, files=files)
+
     def add_claim(self, claim: Claim) -> dict[str, str]:
         """Add a claim's steps, and return the keys that the report needs."""
-        table = self._add_aggregate(claim)
-        figure = self.add(
-            "figure",
-            "rfdual.report.figures:render_figures",
-            {"figures": claim.figures},
-            {"aggregate": table},
-            list(claim.figures.values()),
-            claim,
-        )
-        source = str(WORKFLOW / "notebooks" / f"{claim.id}.py")
-        notebook = self.add(
-            "notebook",
-            "rfdual.report.notebooks:execute_notebook",
-            {"claim": claim.id, "title": claim.title},
-            {"figure": figure},
-            [source, *self.templates],
-            claim,
-        )
-        return {"aggregate": table, "figure": figure, "notebook": notebook}
+        keys = {"aggregate": self.add_rendering("aggregate", *self._aggregation(claim), claim)}
+        for stage, describe in (("figure", figure_rendering), ("notebook", notebook_rendering)):
+            keys[stage] = self.add_rendering(stage, describe(claim, self.plan.config), keys, claim)
+        return keys
 
-    def _add_aggregate(self, claim: Claim) -> str:
-        groups = claim.jobs(self.config.settings[claim.id])
+    def _aggregation(self, claim: Claim) -> tuple[Rendering, dict[str, str]]:
+        groups = limited_jobs(claim, self.config.settings[claim.id])
         inputs = {
             f"{group}/{index}": self.add_job(job, claim)
             for group, jobs in groups.items()
             for index, job in enumerate(jobs)
         }
-        used = {
-            step.params.get("activation")
-            for step in self.plan.steps.values()
-            if claim.id in step.claims
+        steps = [step for step in self.plan.steps.values() if claim.id in step.claims]
+        used = {name for step in steps for name in step.definitions}
+        own = {
+            section: {
+                name: item for name, item in self.plan.config[section].items() if name in used
+            }
+            for section in ("activations", "kernels")
         }
         params = {
             "claim": claim.id,
             "checks": claim.module("checks"),
             "reading": claim.reading,
             "groups": {group: [job.labels for job in jobs] for group, jobs in groups.items()},
-            "config": {
-                "seed": self.config.seed,
-                "activations": {n: a for n, a in self.config.activations.items() if n in used},
-                claim.id: self.plan.config[claim.id],
-            },
+            "config": {"seed": self.config.seed, **own, claim.id: self.plan.config[claim.id]},
         }
         target = "rfdual.pipeline.aggregate:aggregate_claim"
-        return self.add("aggregate", target, params, inputs, [claim.module("checks")], claim)
-
-    def add_report(self, claims: Sequence[Claim], keys: Mapping[str, Mapping[str, str]]) -> str:
-        texts = [
-            {name: getattr(claim, name) for name in ("id", "title", "statement", "caption")}
-            | {"figures": list(claim.figures), "corrections": [*map(asdict, claim.corrections)]}
-            for claim in claims
-        ]
-        params = {"claims": texts, "config": self.plan.config}
-        target = "rfdual.report.index:render_report"
-        inputs = {f"{name}/{stage}": key for name in keys for stage, key in keys[name].items()}
-        return self.add("report", target, params, inputs, self.templates, None)
+        files = {TABLES / f"{claim.id}.csv": "table.csv"}
+        return Rendering(target, params, [claim.module("checks")], files), inputs

@@ -1,105 +1,83 @@
-"""Makes the files at fixed paths agree with the plan: ``python -m rfdual.pipeline.publish``.
+"""Copies results from the cache to their fixed paths, and never loses what stood there."""
 
-Files are copied out of the cache when their bytes differ. A file whose step is not in the cache
-stays only if the manifest shows that the same step made it, as in a fresh clone; any other file
-that an earlier run published is withdrawn. Files that no run published are left alone.
-"""
-
-import hashlib
 import json
-import sys
 from pathlib import Path
 from typing import Any
 
-from rfdual.pipeline.errors import PipelineError
+from rfdual.pipeline.errors import notify
 from rfdual.pipeline.hashing import digest
-from rfdual.pipeline.locations import FIGURES, MANIFEST, RESULTS, VERDICTS
+from rfdual.pipeline.ledger import FORMAT, Ledger, checksum, write_json
+from rfdual.pipeline.locations import REPLACED, VERDICTS
 from rfdual.pipeline.locks import lock
-from rfdual.pipeline.plan import Plan
+from rfdual.pipeline.plan import Plan, Step
 from rfdual.pipeline.store import Entry, write_atomically
 
-FORMAT = 1
+
+def _keep_copies(paths: list[Path]) -> None:
+    for path in paths:
+        content = path.read_bytes()
+        write_atomically(REPLACED / path.with_stem(f"{path.stem}.{checksum(content)[:8]}"), content)
+    if paths:
+        others = f" and {len(paths) - 1} more" if len(paths) > 1 else ""
+        notify(f"{paths[0]}{others}: not as rfdual published, so kept in {REPLACED} and replaced.")
 
 
-def _read_json(path: Path) -> dict[str, Any]:
-    """A lost or damaged file vouches for nothing; it is written anew."""
+def publish(step: Step, plan: Plan) -> None:
+    """Put a step's files in place. What is there and is not ours is first copied aside."""
+    members = Entry(step.path).members()
+    with lock("publish", wait=True):
+        ledger, changed = Ledger(), {}
+        for name, member in step.files.items():
+            if not Path(name).is_file() or Path(name).read_bytes() != members[member]:
+                changed[name] = members[member]
+        _keep_copies([Path(n) for n in changed if Path(n).is_file() and not ledger.keys_of(n)])
+        for name, content in changed.items():
+            write_atomically(Path(name), content)
+        for name, member in step.files.items():
+            ledger.record(name, step.key, members[member])
+        ledger.save()
+        if step.stage == "aggregate":
+            _write_verdicts(plan, ledger)
+
+
+def _stored_items() -> list[dict[str, Any]]:
     try:
-        content = json.loads(path.read_bytes())
-    except (FileNotFoundError, ValueError):
-        return {}
-    return content if isinstance(content, dict) else {}
+        content = json.loads(VERDICTS.read_bytes())
+        items = [*content["claims"], *content.get("other_configs", ())]
+        if content["format"] == FORMAT and all({"id", "key"} <= item.keys() for item in items):
+            return items
+    except FileNotFoundError:
+        return []
+    except (ValueError, LookupError, TypeError, AttributeError):
+        pass
+    _keep_copies([VERDICTS])
+    return []
 
 
-def _update(path: Path, content: bytes) -> None:
-    if not path.is_file() or path.read_bytes() != content:
-        write_atomically(path, content)
-
-
-def _update_json(path: Path, content: dict[str, Any]) -> None:
-    _update(path, (json.dumps({"format": FORMAT, **content}, indent=1) + "\n").encode())
-
-
-def _stamp(key: str, content: bytes) -> str:
-    return f"{key} {hashlib.sha256(content).hexdigest()[:24]}"
-
-
-def _publish_files(plan: Plan) -> None:
-    before, stamps = _read_json(MANIFEST).get("files", {}), {}
-    for name, (key, member) in plan.published.items():
-        path, entry = Path(name), plan.steps[key].path
-        if entry.is_file():
-            _update(path, content := Entry(entry).read(member))
-            stamps[name] = _stamp(key, content)
-        elif path.is_file() and before.get(name) == _stamp(key, path.read_bytes()):
-            stamps[name] = before[name]
-    for name in {*before, *plan.published, *plan.unselected} - set(stamps):
-        path = Path(name)
-        if ".." not in path.parts and path.parts[0] in (str(RESULTS), str(FIGURES)):
-            path.unlink(missing_ok=True)
-    # Only what git tracks needs vouching for; the rest would make the manifest differ each run.
-    tracked = (FIGURES, RESULTS / "tables")
-    kept = {n: s for n, s in stamps.items() if Path(n).parent in tracked and n[-4:] != ".pdf"}
-    _update_json(MANIFEST, {"files": kept})
-
-
-def _publish_verdicts(plan: Plan) -> dict[str, Any]:
-    before = {item.get("key"): item for item in _read_json(VERDICTS).get("claims", [])}
-    items, pending = [], []
+def _write_verdicts(plan: Plan, ledger: Ledger) -> None:
+    """A verdict is this run's only if the table beside it is. The others stand apart."""
+    stored = _stored_items()
+    by_key, items, pending = {item["key"]: item for item in stored}, [], []
     for step in plan.steps.values():
         if step.stage != "aggregate":
             continue
-        if step.path.is_file():
+        published = all(step.key in ledger.keys_of(name) for name in step.files)
+        if published and step.path.is_file():
             items.append(json.loads(Entry(step.path).read("verdict.json")) | {"key": step.key})
-        elif step.key in before:
-            items.append(before[step.key])
+        elif published and step.key in by_key:
+            items.append(by_key[step.key])
         else:
             pending += step.claims
+    others = [item for item in stored if item["id"] not in {current["id"] for current in items}]
     verdicts = {"config_hash": digest(plan.config), "pending": pending, "claims": items}
-    _update_json(VERDICTS, verdicts)
-    return verdicts
+    write_json(VERDICTS, verdicts | ({"other_configs": others} if others else {}))
 
 
-def publish(plan: Plan) -> str:
-    """Publish all that is ready, and return the verdicts in words."""
+def publish_verdicts(plan: Plan) -> None:
+    """Make ``verdicts.json`` speak of this plan."""
     with lock("publish", wait=True):
-        verdicts = _publish_verdicts(plan)
-        _publish_files(plan)
-    lines = []
-    for item in verdicts["claims"]:
-        lines.append(f"{item['id']:<16}{item['verdict']}")
-        lines += [
-            f"    {c['name']} is {c['status']}, expected {c['expected']}: "
-            f"{c['measured']} {c['relation']} {c['bound']}"
-            for c in item["checks"]
-            if c["status"] != c["expected"]
-        ]
-    if verdicts["pending"]:
-        lines.append(f"Not computed under this config: {', '.join(verdicts['pending'])}")
-    return "\n".join(lines)
+        _write_verdicts(plan, Ledger())
 
 
 if __name__ == "__main__":
-    try:
-        print(publish(Plan.frozen()))
-    except PipelineError as error:
-        sys.exit(f"Publishing failed: {error}")
+    publish_verdicts(Plan.frozen())

@@ -3,13 +3,14 @@
 An entry holds ``record.json`` and the step's files. The zip format's checksums show any damage.
 """
 
+import io
 import json
 import os
 import uuid
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -19,20 +20,21 @@ from rfdual.pipeline.errors import PipelineError
 
 FORMAT = 1
 RECORD = "record.json"
-PARTIAL_SUFFIX = ".partial"
+PARTIAL_FILES = f".*.{'[0-9a-f]' * 8}.partial"
 _CHECKED_WHOLE_BYTES = 2**22  # planning reads only the index of a larger entry
 _DAMAGE = (zipfile.BadZipFile, zlib.error, KeyError, EOFError, ValueError, RuntimeError, OSError)
 
 
-def entry_path(cache: Path, stage: str, key: str) -> Path:
-    return cache / stage / f"{key}.zip"
+def key_of(path: Path) -> str:
+    """An entry is named ``<key>.zip``, after a readable name and a dot if it has one."""
+    return path.stem.rpartition(".")[2]
 
 
 @contextmanager
 def _replacing(path: Path) -> Iterator[BinaryIO]:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}{PARTIAL_SUFFIX}")
+    partial = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.partial")
     try:
+        path.parent.mkdir(parents=True, exist_ok=True)
         with partial.open("wb") as file:
             yield file
             file.flush()
@@ -41,7 +43,8 @@ def _replacing(path: Path) -> Iterator[BinaryIO]:
     except OSError as error:
         raise PipelineError(f"cannot write {path}: {error.strerror}") from error
     finally:
-        partial.unlink(missing_ok=True)
+        with suppress(OSError):
+            partial.unlink()
 
 
 def write_atomically(path: Path, content: bytes) -> None:
@@ -57,6 +60,10 @@ def write_entry(path: Path, record: Mapping[str, Any], members: Mapping[str, byt
             archive.writestr(name, content)
 
 
+class DamagedEntry(PipelineError):
+    """A cached file that was read whole, and fails its checksum or is cut short."""
+
+
 @dataclass
 class Entry:
     """A stored result, read on demand."""
@@ -65,11 +72,14 @@ class Entry:
 
     @contextmanager
     def _open(self) -> Iterator[zipfile.ZipFile]:
+        # Reading comes apart from unpacking, so that a fault of the disk never counts as damage.
         try:
-            with zipfile.ZipFile(self.path) as archive:
-                yield archive
-        except (FileNotFoundError, PermissionError) as error:
+            content = self.path.read_bytes()
+        except OSError as error:
             raise PipelineError(f"cannot read {self.path}: {error.strerror}") from None
+        try:
+            with zipfile.ZipFile(io.BytesIO(content)) as archive:
+                yield archive
         except _DAMAGE as error:
             raise DamagedEntry(
                 f"the cached file {self.path} is damaged ({error}); delete it and run again"
@@ -91,13 +101,12 @@ class Entry:
 
     def is_sound(self) -> bool:
         """Whether the file is whole, and is the entry that its name says."""
+        if self.path.stat().st_size > _CHECKED_WHOLE_BYTES:
+            with suppress(*_DAMAGE), zipfile.ZipFile(self.path) as archive:
+                self.record = json.loads(archive.read(RECORD))
+                return bool(self.record["key"] == key_of(self.path))
         try:
-            if self.path.stat().st_size <= _CHECKED_WHOLE_BYTES:
-                self.members()
-            return bool(self.record["key"] == self.path.stem)
+            self.members()
+            return bool(self.record["key"] == key_of(self.path))
         except DamagedEntry:
             return False
-
-
-class DamagedEntry(PipelineError):
-    """A cached file that fails its checksum or is cut short."""
