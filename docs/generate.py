@@ -1,16 +1,19 @@
 """Rewrites the generated parts of the manual: ``make docs``. A test checks them."""
 
+import inspect
 import json
 import re
+import sys
 from collections.abc import Callable
 from pathlib import Path
 
-import yaml
 from pydantic import BaseModel
 
+import rfdual
 from rfdual.claims.registry import CLAIM_IDS, get_claim
-from rfdual.pipeline.config import ActivationDefinition, TopLevel, validate_config
-from rfdual.pipeline.planner import build_plan
+from rfdual.pipeline.config import TopLevel
+from rfdual.pipeline.own_definitions import ActivationDefinition, KernelDefinition
+from rfdual.pipeline.rendering import FigureSettings
 
 ROOT = Path(__file__).resolve().parents[1]
 
@@ -24,13 +27,21 @@ def _table(header: list[str], rows: list[list[str]]) -> str:
     return "\n".join([line(header), line(["---"] * len(header)), *map(line, rows)])
 
 
+def _sharpness(sharpness: dict) -> str:
+    value = float(sharpness["value"])
+    if sharpness["kind"] == "power":
+        return f"loose by a power, {value:.2f}"
+    return "attained" if sharpness["kind"] == "attained" else f"within a factor {value:.2g}"
+
+
 def verdict_table() -> str:
     rows = []
     for item in json.loads((ROOT / "results/verdicts.json").read_bytes())["claims"]:
         claim = get_claim(item["id"])
-        links = f"[figure](figures/{claim.id}.png), [table](results/tables/{claim.id}.csv)"
-        rows.append([f"`{claim.id}`", claim.statement, f"**{item['verdict']}**", links])
-    return _table(["Claim", "Statement", "Verdict", "Files"], rows)
+        kind, number = claim.id.split("_")
+        name = f"[{kind.capitalize()} {int(number)}](figures/{claim.id}.png)"
+        rows.append([name, claim.title, f"`{item['verdict']}`", _sharpness(item["sharpness"])])
+    return _table(["Claim", "About", "Verdict", "How sharp"], rows)
 
 
 def _keys(model: type[BaseModel], prefix: str = "") -> list[list[str]]:
@@ -39,24 +50,37 @@ def _keys(model: type[BaseModel], prefix: str = "") -> list[list[str]]:
 
 def settings_tables() -> str:
     top = _keys(TopLevel) + _keys(ActivationDefinition, "activations.NAME.")
+    top += _keys(KernelDefinition, "kernels.NAME.") + _keys(FigureSettings, "figures.")
     sections = {"Top level": top} | {
         f"`{name}`": _keys(get_claim(name).settings) for name in CLAIM_IDS
     }
     return "\n\n".join(f"### {n}\n\n{_table(['Key', 'Meaning'], r)}" for n, r in sections.items())
 
 
-def rule_graph() -> str:
-    config = validate_config(yaml.safe_load((ROOT / "config/config.yaml").read_bytes()))
-    steps = build_plan(config).steps
-    edges = {(steps[key].stage, s.stage) for s in steps.values() for key in s.inputs.values()}
-    arrows = [f"  {source} --> {target}" for source, target in sorted(edges) if source != target]
-    return "\n".join(["```mermaid", "flowchart LR", *arrows, "```"])
+def mutant_counts() -> str:
+    sys.path.append(str(ROOT / "tests"))
+    from mutation_kit import mutants_of
+
+    counts = {claim: len(mutants_of(claim)) for claim in CLAIM_IDS}
+    return (
+        f"`tests/mutations/` holds {sum(counts.values())} such mutants, from "
+        f"{min(counts.values())} to {max(counts.values())} for a claim, and each turns its verdict."
+    )
+
+
+def api_table() -> str:
+    rows = []
+    for name in rfdual.__all__:
+        summary = inspect.getdoc(getattr(rfdual, name)).split("\n\n")[0]
+        rows.append([f"`{name}`", " ".join(summary.split()).replace("``", "`")])
+    return _table(["Name", "Gives"], rows).replace(r"\vert ", r"\|")
 
 
 PARTS: dict[str, Callable[[], str]] = {
     "README.md": verdict_table,
     "config/README.md": settings_tables,
-    "docs/architecture.md": rule_graph,
+    "docs/architecture.md": mutant_counts,
+    "docs/commands-and-api.md": api_table,
 }
 
 

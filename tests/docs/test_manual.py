@@ -1,8 +1,10 @@
 """The manual's examples run, its links lead somewhere, and its generated parts are current."""
 
+import doctest
 import json
 import re
 import runpy
+import sys
 
 import pandas as pd
 import pytest
@@ -45,13 +47,19 @@ def test_the_committed_verdicts_cover_every_claim():
     assert [claim["id"] for claim in verdicts["claims"]] == list(CLAIM_IDS)
 
 
-def test_every_public_name_is_documented():
-    page = (ROOT / "docs/commands-and-api.md").read_text()
-    assert [n for n in rfdual.__all__ if f"`{n}" not in page or not getattr(rfdual, n)] == []
+@pytest.mark.parametrize("name", rfdual.__all__)
+def test_a_public_name_has_an_example_that_runs(name):
+    tests = doctest.DocTestFinder().find(getattr(rfdual, name), name, globs={})
+    assert any(test.examples for test in tests)
+    runner = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE)
+    module = vars(sys.modules[getattr(rfdual, name).__module__])
+    for test in tests:
+        test.globs = dict(module)
+        assert not runner.run(test).failed
 
 
 def test_the_examples_of_a_users_own_problem(tmp_path):
-    checkout = Checkout.create(tmp_path)
+    checkout = Checkout.create(tmp_path, shipped=["corollary_21"])
     page = (ROOT / "docs/own-problem.md").read_text()
     for name, text in re.findall(r"```\w+ file=(\S+)\n(.*?)```", page, re.DOTALL):
         (checkout / name).write_text(text)
