@@ -31,8 +31,8 @@ def both_ways(name, target, change=scaled, factors=(0.85, 1.15)):
     return [Mutant(f"{name} times {factor}", target, wrong(factor)) for factor in factors]
 
 
-def _random_points(real, posterior, eps, rng, progress):
-    return sample_sphere(64, posterior.points.shape[1], rng)
+def _random_points(real, *args):
+    return sample_sphere(*real(*args).shape, np.random.default_rng(0))
 
 
 IDLE_SEARCH = Mutant("no search", "rfdual.complexity.sphere.ascent:worst_points", _random_points)

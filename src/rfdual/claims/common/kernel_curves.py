@@ -7,6 +7,7 @@ from rfdual.claims.common.plots import literal
 
 _NAMES = {"relu": "ReLU", "relu2": "ReLU²", "relu3": "ReLU³", "ntk": "NTK", "nngp": "NNGP"}
 _NAMES |= {"laplace": "Laplace", "gaussian": "Gaussian", "matern": "Matérn"}
+_NAMES |= {"gelu": "GELU", "silu": "SiLU"}
 
 
 def kernel_name(kernel: object) -> str:

@@ -21,7 +21,7 @@ from rfdual.sphere.spectrum import Spectrum
 
 def _flat_spectrum(rank: int) -> Spectrum:
     """Trigonometric polynomials: an odd number of equal eigenvalues, with trace 1."""
-    return Spectrum(Eigenvalues("flat", np.full(rank // 2 + 1, 1 / rank)), 2)
+    return Spectrum(Eigenvalues("flat", [1 / rank] * (rank // 2 + 1)), 2)
 
 
 def flat_errors(*, rank: int, sizes: list[int], rng: np.random.Generator) -> pd.DataFrame:

@@ -1,5 +1,7 @@
 """The panels of Corollary 21."""
 
+from typing import Any
+
 import pandas as pd
 from matplotlib.axes import Axes
 
@@ -8,7 +10,9 @@ from rfdual.claims.common.plots import GREY, band, curve, finish, select, series
 
 SIZE = "samples $n$"
 BLACK = 6
-SPHERE_STYLES = [series_style(i) | fill for fill in ({}, {"mfc": "white"}) for i in (0, 1, 2, 5)]
+SPHERE_STYLES: list[dict[str, Any]] = [
+    series_style(i) | fill for fill in ({}, {"mfc": "white"}) for i in (0, 1, 2, 5)
+]
 OTHER_CASES = [
     ("box", "Matérn, square", 3),
     ("brownian", "Brownian motion", 4),

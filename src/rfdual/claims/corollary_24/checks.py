@@ -92,8 +92,8 @@ def _part_1(tables: Results) -> list[Check]:
         ),
         rate(
             "rate_is_attained",
-            r"On the circle that error falls like $n^{-\beta}$. The interval is proved: it comes "
-            "from the brackets at the first and last size.",
+            r"On the circle that error falls like $n^{-\beta}$, up to a term of order $1/n$. The "
+            "interval comes from the brackets at the first and last size, and is proved.",
             Ends(np.log(steepest) / span, np.log(flattest) / span),
             "=",
             -last["exponent"] / 2,

@@ -72,9 +72,8 @@ CLAIM = Claim(
     statement=r"A kernel of finite trace $\kappa$ under $\rho$ is $k(x, y) = \int \varphi(x, v)"
     r"\varphi(y, v)\,d\pi(v)$ for some features $\varphi$ and probability measure $\pi$ (Lemma 7). "
     r"They can be chosen so that $\mathcal{F}_2$ is the RKHS and the dual kernel has the "
-    r"spectrum of $k$ "
-    r"(Lemma 35). The proof takes the eigenfunctions $\sqrt{\kappa}\,e_j$, with weights "
-    r"$\lambda_j/\kappa$.",
+    r"spectrum of $k$ (Lemma 35). The proof takes the eigenfunctions $\sqrt{\kappa}\,e_j$, with "
+    r"weights $\lambda_j/\kappa$.",
     ours=r"Where $\rho$ lacks full support, further atoms that vanish on the support complete the "
     r"construction, and leave the spectrum as it is.",
     finding="A kernel's eigenfunctions, used as random features, give back the kernel, its norm "

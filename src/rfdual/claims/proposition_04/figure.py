@@ -46,7 +46,7 @@ def ridge(ax: Axes, table: pd.DataFrame) -> None:
 
 def variance(ax: Axes, table: pd.DataFrame) -> None:
     n = table["n"].max()
-    for series, _, rows in kernel_curves(table[table["n"] == n], 4):
+    for series, _, rows in kernel_curves(table[table["n"] == n], 4)[-2:]:
         curve(ax, select(rows, "ridge", "variance"), "noise", series=series, linestyle="")
         for quantity, role in (("least_variance", "bound"), ("most_variance", "other")):
             curve(ax, select(rows, "complexity", quantity), "noise", role, series)

@@ -27,7 +27,8 @@ def ridge_weights(model: FiniteModel, designs: NDArray[np.int64], noise: float) 
     """(draws, inputs, n): ridge regression's estimate at each input, as weights on the labels."""
     gram = kernel_matrix(model)
     seen = gram[designs[:, :, None], designs[:, None, :]]
-    return np.linalg.solve(seen + noise**2 * np.eye(designs.shape[1]), gram[designs]).mT
+    weights = np.linalg.solve(seen + noise**2 * np.eye(designs.shape[1]), gram[designs])
+    return np.asarray(weights, dtype=float).mT
 
 
 def worst_biases(model: FiniteModel, designs: NDArray[np.int64], weights: Array) -> Array:

@@ -128,10 +128,10 @@ CLAIM = Claim(
     title="Spectral lower bounds on uniform estimation",
     statement=r"Let $\tilde\Lambda(n)$ be the largest root tail, after $n$ eigenvalues, of the "
     r"dual kernel over all input measures $\gamma$. On the unit ball of $\mathcal{F}_2$, the "
-    r"uniform minimax "
-    r"error is (1) $\gtrsim \tilde\Lambda(n)$ from exact values at any $n$ inputs, and (2) "
-    r"$\gtrsim \min(1, \varsigma/\sqrt{\kappa})\,\tilde\Lambda(n)$ in the mean from $n$ inputs "
-    r"drawn from $\rho$ with Gaussian noise, where $\kappa$ is the trace under $\rho$.",
+    r"uniform minimax error is (1) $\gtrsim \tilde\Lambda(n)$ from exact values at any $n$ "
+    r"inputs, and (2) $\gtrsim \min(1, \varsigma/\sqrt{\kappa})\,\tilde\Lambda(n)$ in the mean "
+    r"from $n$ inputs drawn from $\rho$ with Gaussian noise, where $\kappa$ is the trace under "
+    r"$\rho$.",
     ours=r"Part 1 holds with constant 1, and no larger one. Part 2 holds with Proposition 4's "
     r"$c \approx 0.34$. On a finite model $\tilde\Lambda(n)$ is a semidefinite program, and Lemma "
     r"34 is an equality with the next eigenvalue.",
@@ -150,8 +150,7 @@ CLAIM = Claim(
         "barron": "Lemma 33: no basis approximates the Barron ball better than the largest root "
         r"tail over the weight measures $\pi$.",
         "hilbert": r"Lemma 34: the error of the leading eigenfunctions on the ball of "
-        r"$\mathcal{F}_2$ is the "
-        "root of the next eigenvalue.",
+        r"$\mathcal{F}_2$ is the root of the next eigenvalue.",
     },
     columns={
         "exact": "exact values, on ReLU models without symmetry",
