@@ -31,7 +31,7 @@ def time_over_eigvalsh(name, dim, n, eps=0.0):
 
 
 def whole_bracket():
-    for name, dim in (("relu", 3), ("relu", 10), ("relu", 100), ("ntk", 10)):
+    for name, dim in (("relu", 3), ("relu", 10), ("relu", 30), ("relu", 100), ("ntk", 10)):
         what = f"uniform bracket, {name}, n = 2000, d = {dim}: time / one eigvalsh"
         report(what, time_over_eigvalsh(name, dim, 2000), at_most=6)
     what = "uniform bracket, relu, n = 2000, d = 10, eps = 0.01: time / one eigvalsh"

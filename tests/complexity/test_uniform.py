@@ -178,6 +178,8 @@ def test_antipodal_pairs_on_one_great_circle(tilt, monkeypatch):
     lower, upper = pointwise_complexity(sphere_kernel("relu", 3), points, pole)
     exact = exact_pointwise(exact_relu, points, pole)
     assert 0.999 * exact <= lower <= exact <= upper
+    found = uniform_complexity(sphere_kernel("relu", 3), points)
+    assert lower <= found.attained <= exact_pointwise(exact_relu, points, [found.worst_point])
 
 
 def test_the_equator_of_a_half_sphere():

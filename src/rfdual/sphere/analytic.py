@@ -64,7 +64,7 @@ def _sigmoid(w: float) -> Array:
     return _half_of_one_plus(_tanh(w / 2))
 
 
-_SERIES: dict[str, Callable[[float], Array]] = {
+_SERIES: dict[str, Callable[[float], np.ndarray]] = {
     "arctan": _arctan,
     "erf": _erf,
     "tanh": _tanh,

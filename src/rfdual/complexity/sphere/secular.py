@@ -7,7 +7,7 @@ above the level. Degrees beyond the last one in the sum count with weight 0 in t
 
 import math
 from bisect import bisect_left
-from functools import cached_property, partial
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -25,6 +25,7 @@ from rfdual.sphere.kernels import SphereKernel
 _PANEL = 64
 _LOOKUP = 12  # reading a table costs as much as this many degrees of a series
 _TABLE_ERROR = 1e-7  # relative to the level: far too little to widen a bracket
+_HEAD = 9  # degrees that hold most of a series' rounding, which a table would multiply
 _LANCZOS_STEPS = 24
 _SERIES_WORK = 2e9  # entries times degrees in one matrix
 _POLE_GAP = 1e-6
@@ -136,18 +137,16 @@ class SecularFamily:
         self, coefficients: Array, allowed: float, with_gram: bool
     ) -> tuple[Array, float]:
         """The lower triangle of a series, and an entry's error; a table may add ``allowed``."""
-        dim, size, degrees = self.spectrum.dim, len(self.points), len(coefficients)
-        error = series_error(coefficients, dim)
-        cells = 16 + (2 * Table.roughness(coefficients) / allowed) ** 0.25 if allowed else math.inf
-        if 8 * error < allowed and 4 * cells * degrees < size**2 * (degrees - _LOOKUP) / 2:
-            table = Table(coefficients, dim, math.ceil(cells), 4 * error)
-            panels, error = map(table.of_angle, self._angles), table.error
-        else:
-            panels = map(partial(legendre_series, coefficients, dim), self._cosines)
+        dim, size = self.spectrum.dim, len(self.points)
+        direct, table = _split_series(coefficients, dim, allowed, size * size / 2)
+        error = series_error(direct, dim) + (table.error if table else 0.0)
         matrix = np.zeros((size, size), order="F")
-        for start, panel, gram in zip(self._starts, panels, self._gram, strict=True):
+        for index, start in enumerate(self._starts):
+            panel = legendre_series(direct, dim, self._cosines[index])
+            if table:
+                panel += table.of_angle(self._angles[index])
             if with_gram:
-                panel += gram
+                panel += self._gram[index]
             if size < self.size:
                 panel *= self._root[start:] * self._root[start : start + _PANEL, None]
             matrix.T[start : start + _PANEL, start:] = panel
@@ -159,6 +158,21 @@ class SecularFamily:
             return None
         last = max(self.spectrum.degree_for(1e-14 * level, min(self.max_degree, 256)), degree)
         return last if self.spectrum.mass_beyond(last) < self.kernel.error else None
+
+
+def _split_series(
+    coefficients: Array, dim: int, allowed: float, entries: float
+) -> tuple[Array, Table | None]:
+    """The first terms, and a table of the others if that is faster and errs by ``allowed``."""
+    degrees = len(coefficients)
+    for head in (1, _HEAD):
+        rest = np.where(np.arange(degrees) < head, 0.0, coefficients)
+        error = 4 * series_error(rest, dim)  # at the nodes, and in the angle that is looked up
+        if 2 * error < allowed:
+            cells = 16 + math.ceil((2 * Table.roughness(rest) / allowed) ** 0.25)
+            if 4 * cells * degrees < entries * (degrees - head - _LOOKUP):
+                return coefficients[:head], Table(rest, dim, cells, error)
+    return coefficients, None
 
 
 def _top_ritz_value(factors: tuple[Array, np.ndarray], slope: Array, sign: float) -> float:
