@@ -140,6 +140,7 @@ def test_a_pool_off_the_sphere_with_weights(certify, table):
 def test_an_activation_needs_the_sphere_only_if_it_is_not_homogeneous(certify, table):
     flat = table("p.csv", FLAT)
     assert "over a pool" in certify(flat, "--over", flat).out
+    assert "needs --over or --box" in certify(flat, kernel="--kernel matern", status=2).err
     assert "unit sphere" in certify(flat, "--over", flat, kernel="--activation erf", status=2).err
     assert "over a pool" in certify(POINTS, "--over", POINTS, kernel="--activation erf").out
 

@@ -71,7 +71,7 @@ def _brackets(result: Mapping[str, Any]) -> str:
 
 def _worst_point(result: Mapping[str, Any]) -> str:
     if "worst_row" in result:
-        return f"The worst point, a good one to sample next, is data row {result['worst_row']}."
+        return f"The pool's worst point, a good one to sample next: data row {result['worst_row']}."
     if result["dim"] > _SHOWN_COORDINATES:
         return "--json also gives the worst point found, which is a good one to sample next."
     form = ".6f" if result["over"] == "sphere" else ".10g"

@@ -95,6 +95,10 @@ def _read(args: argparse.Namespace, on_sphere: bool) -> Files:
             f"{args.max_points} points. Pass fewer (at eps = 0, the upper ends of a subset hold "
             "for the whole set), or raise --max-points"
         ) from None
+    except ValueError as error:
+        if args.over is None and "off the unit sphere" in str(error):
+            raise ValueError(f"{error}. Off the sphere, certify needs --over or --box") from None
+        raise
     read = partial(read, like=files["points"])
     if args.at is not None:
         files["at"] = read(args.at, args.at_columns)

@@ -28,6 +28,7 @@ def pool_uniform(
     attained, upper = float(ends.lower[worst]), ends.upper.max()
     if len(pool) <= SMALL_POOL:
         l2 = pool_l2(posterior, pool, eps, 2e-4, progress)
+        l2 = Bracket(l2.lower, min(l2.upper, upper))
     else:
         l2 = None
         notes += (

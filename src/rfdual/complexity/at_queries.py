@@ -1,3 +1,0 @@
-"""Forwards to ``worst_case``."""
-
-from rfdual.complexity.worst_case import pointwise_complexity as pointwise_complexity
