@@ -1,34 +1,58 @@
 # %% [markdown]
 # # Corollary 26: smooth activations escape the curse of dimension
 #
-# Let $B_k$ be the largest size of the $k$-th derivative of $\sigma$, and $\mathrm{tail}(m)$ the sum
-# of the kernel's eigenvalues after the $m$ largest. We read the last result of arXiv:2305.05642v1
-# as a chain of three statements, and give each an explicit constant.
+# **The statement** (arXiv:2305.05642v1). Let the weights be uniform on the unit sphere, and let the
+# $k$-th derivative of the activation $\sigma$ be at most a constant times $k!$. Then least squares
+# on the kernel's unit ball, from $n$ noisy values at uniform points in dimension $d$, has a uniform
+# error of at most a constant times $d^{1/4} n^{-1/8}$.
 #
-# - **Assumption 25.** $B_k \le A\,k!$ for $k \ge 1$. Sigmoid, softplus, arctan, GELU and SiLU have
-#   it.
-# - **Eq. 37.** Then $\mathrm{tail}(m) \le 3A^2/m$, in every dimension.
-# - **Eq. 38.** Then least squares on the unit ball of the RKHS has a uniform error of order
-#   $n^{-1/8}$. Our form does without the paper's factor $d^{1/4}$.
-#
-# The printed assumption is $B_k \le \Gamma(k - 1)$, and the printed eq. 37 has the root of the
-# tail.
-#
-# ## The experiment
-#
-# Each $B_k$ is bracketed between a value on a grid and a proved bound. At a fixed $d$ the tail
-# beats every power of $m$, so one dimension says nothing about $1/m$. We find the exact maximum of
-# $m\,\mathrm{tail}(m)$ over $m$, and follow it up to $d = 1000$.
-#
-# For eq. 38 we take the worst case, not a chosen target. The estimator's error has RKHS norm at
-# most 2 and, with high probability, a known $L^2$ norm. The largest uniform norm that these two
-# allow is a population complexity, which needs no samples and so reaches any $n$. Beside it, we
-# bracket the noiseless minimax error of sampled points over the whole sphere, at one $n$ and
-# growing $d$.
+# The reason is eq. 37: the sum $\mathrm{tail}(m)$ of the eigenvalues after the $m$ largest is at
+# most a constant over $m$, in every dimension.
 
 # %% tags=["parameters"]
-source = "../results"  # a results folder
-changes = {}  # settings to recompute with, such as {"activations": ["softplus"], "noise": 1.0}
+activation = "tanh"
+dim = 300
+accuracy = 0.01  # the uniform error, over that of predicting 0
+seed = 0
+source = None  # a results folder
+changes = {}  # settings to recompute with, such as {"activations": ["tanh"], "dims": [5]}
+
+# %% [markdown]
+# ## A small case: why it is cheap, and when it is not
+#
+# Two random unit vectors are nearly orthogonal. So with unit weights a neuron sees only a tiny
+# stretch of its activation, on which that is linear. Weights of norm $\sqrt{d}$ give its input
+# variance 1, as is usual in networks.
+
+# %%
+import matplotlib.pyplot as plt
+import numpy as np
+
+import rfdual
+
+cosines = np.sort(rfdual.sample_sphere(500, dim, np.random.default_rng(seed))[:, 0])
+ranks = [10**power for power in range(31)]
+figure, (left, right) = plt.subplots(1, 2, figsize=(5.5, 2.6), layout="constrained")
+for label, weight_norm in (("norm 1", 1.0), (r"norm $\sqrt{d}$", np.sqrt(dim))):
+    neuron = rfdual.scaled_activation(activation, weight_norm)
+    spectrum = rfdual.Spectrum(neuron, dim)
+    root = np.sqrt(spectrum.trace)
+    left.plot(cosines, neuron(cosines) / root, ".", markersize=2, label=label)
+    right.loglog(np.array(ranks, float), [spectrum.floor(n) / root for n in ranks])
+    needed = rfdual.necessary_samples(spectrum, accuracy * root)
+    print(f"weights of norm {weight_norm:.3g}: any method needs {needed:.2g} samples")
+left.set(xlabel="$v \\cdot x$", ylabel="neuron, normalised")
+left.legend(markerscale=4)
+right.axhline(accuracy, color="grey", linestyle=":")
+right.set(xlabel="samples $n$", ylabel=r"least error / $\sqrt{\kappa}$", ylim=(accuracy / 100, 2))
+plt.show()
+
+# %% [markdown]
+# On the right is $\Lambda(n) = \sqrt{\mathrm{tail}(n)}$, below which no method's worst uniform
+# error can fall. A linear function takes about $d$ samples. Each further degree that matters
+# multiplies that by nearly $d$.
+#
+# ## The study
 
 # %%
 from rfdual.report.outcome import load_outcome
@@ -37,53 +61,29 @@ outcome = load_outcome("corollary_26", source, changes)
 outcome.figure()
 
 # %% [markdown]
-# ## Reading the figure
-#
-# In (a), arctan crosses the printed bound and leaves it behind. In (b), each dimension has a hump
-# halfway through each level of the spectrum. The hump of the linear level keeps its height as $d$
-# grows, so $1/m$ is the envelope over $d$, and (c) shows that height settling. With the root, the
-# product in (d) grows without bound.
+# The fits on real samples at the largest size, between their limits:
 
 # %%
-outcome.rows("laws", ["law", "limit"])
+largest = outcome.table.query("experiment == 'fits'")["n"].max()
+outcome.rows("fits", ["floor", "ball_uniform", "ceiling", "zero_error", "counted"], n=largest)
 
 # %% [markdown]
-# Panel (e) shows the worst-case error at a fixed $n$ relative to $\sqrt{\kappa}$, the error of
-# predicting 0. On the unit sphere $x \cdot v$ is of order $1/\sqrt{d}$, so a smooth activation is
-# nearly affine in high dimension, and $n < d$ points leave its linear level unlearnt. That level is
-# almost all of GELU's kernel, so its error then equals the trivial one, and is small in absolute
-# terms only because $\kappa$ is. The sigmoid's stays low because the constant carries most of its
-# $\kappa$. The corollary bounds the absolute error, and so promises less than it may seem to.
-#
-# In (f), the explicit bound beats the trivial one only at large $n$. The computed guarantee follows
-# its slope while the worst dimension is below 1000, and then falls faster.
+# The rate in the worst dimension, against the stated $-1/8$:
 
 # %%
-outcome.rows("designs", ["lower", "upper", "bound", "trivial"])
+outcome.rows("rates", ["slope", "slope_low", "slope_high"])
 
 # %% [markdown]
-# ## Samples needed
-#
-# The headline picture removes the effect of scale by asking for an error relative to
-# $\sqrt{\kappa}$, that of predicting 0. For ReLU it shows the least $n$ with $\Lambda(n)$ below
-# that error, which no method can undercut. For the smooth activations it shows an $n$ that is
-# proved to suffice. Those curves can dip: as $d$ grows, a whole level's share of $\kappa$ drops
-# below the error allowed, and that level need no longer be learnt. Sigmoid and softplus are
-# flattered, because the constant function carries most of their $\kappa$. The table holds
-# $\log_{10} n$.
+# The right edge of the headline picture:
 
 # %%
-outcome.rows("samples", ["log10_necessary", "log10_sufficient"])
+outcome.rows("samples", ["log10_necessary", "log10_sufficient"], dim=1000, accuracy=0.01)
 
 # %% [markdown]
-# ## The checks
-#
-# The checks of (e) and (f) count only cases whose bound is below the trivial one, since the others
-# cannot fail. With no such case, a check is undecided.
-#
-# Eq. 38 is tested on a computed guarantee, which rests on the probabilistic links of Theorem 22;
-# that claim tests them on fitted estimators. Nothing here shows that an estimator is as slow as
-# $n^{-1/8}$. Finitely many orders and dimensions are tried, and the methods page proves the rest.
+# **What this cannot show.** The rate in the worst dimension comes from the sequence model and from
+# the error at one point. The uniform errors on real samples are found by search, so they are lower
+# ends. The sample sizes are for the worst function of the ball, and a given target may need far
+# fewer.
 
 # %%
 outcome.checks()

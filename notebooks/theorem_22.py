@@ -1,42 +1,81 @@
 # %% [markdown]
 # # Theorem 22: the uniform error of kernel least squares
 #
-# **The statement** (arXiv:2305.05642v1). Fit noisy values of a function in the unit ball of a
-# dot-product kernel by least squares over that ball. With high probability the error at every point
-# of the sphere is at most a constant times $\Lambda(m) + \sqrt{m}\,n^{-1/4}$, for the best $m$.
-# Here $\Lambda(m)$ is the root of the sum of the eigenvalues after the $m$ largest.
+# **The statement** (arXiv:2305.05642v1). Observe a function of a dot-product kernel's unit ball at
+# $n$ uniform points of the sphere, with noise of deviation $\varsigma$, and fit it by least squares
+# over that ball. With high probability, the error at every point is at most a constant times
+# $\sqrt{q_L(d)\,L(m)} + \sqrt{m}\,n^{-1/4}$, for the best $m$. Here $L(m)$ bounds the sum of the
+# eigenvalues after the $m$ largest, and $q_L(d)$ is the largest ratio $L(m)/L((d+1)m)$.
 #
-# **How we read it.** A bound with an unknown constant cannot fail, so we prove one with every
-# constant in place. With $\kappa$ the trace and $\varsigma$ the noise, it has three links:
-#
-# 1. With probability $1-\delta$ the squared error on the sample is at most
-#    $\epsilon^2 = 2\varsigma\sqrt{\kappa/n}\,(1 + \sqrt{2\log(1/\delta)})$.
-# 2. With probability $1-\delta$, every $f$ has $\|f\|_2^2 \le 2\|f\|_n^2 + \lambda\|f\|_H^2$, with
-#    $\lambda = 10\kappa\log(n/\delta)/n$.
-# 3. Every $f$ has $\|f\|_\infty \le \Lambda(m)\|f\|_H + \sqrt{m}\,\|f\|_2$.
-#
-# Together they give $2\Lambda(m) + \sqrt{m(2\epsilon^2 + 4\lambda)}$, with no need for the paper's
-# factor $q_L(d)$.
-#
-# **The experiment.** At sizes that can be simulated this bound is often above the trivial one,
-# so each link is also tested apart.
-# Links 2 and 3 speak of all functions, and are tested on the worst one.
-# The fits use a hard target: the function of norm 1 that the design hides best at a random
-# point. Their uniform error is a bracket, and eq. 9 gives a second bound from the design and the
-# measured error on the sample. Ridge regression with penalty $\varsigma^2/n$ runs on the same data.
-#
-# **Only cases that could fail are counted.** Link 1 counts where its bound is below
-# $\sqrt{\kappa}$, and link 2 where $\lambda$ is below the top eigenvalue. Some function of the ball
-# errs by $\sqrt{\kappa}$ plus the target's peak, and the whole bound counts where it is below that.
-# This takes a spectrum with most of its trace in a few eigenvalues, such as the sigmoid's; for ReLU
-# the links carry the evidence. A check with no such case is undecided, and so is the claim.
-#
-# Eq. 35 is a rate of the bound, which we follow on the exact ReLU spectrum. Lemma 36 is tested by
-# fitting one neuron with harmonics on a grid.
+# A bound with an unknown constant cannot fail. So we hold the fits to something smaller: fixed
+# multiples of $I_\rho(\varsigma/\sqrt{n})$, the greatest height of a function of the ball whose
+# $L^2$ norm is at most $\varsigma/\sqrt{n}$.
 
 # %% tags=["parameters"]
-source = "../results"  # a results folder
-changes = {}  # settings to recompute with, such as {"noise": 0.01, "dims": [30]}
+n = 300  # points on the circle
+noise = 0.1
+seed = 0
+source = None  # a results folder
+changes = {}  # settings to recompute with, such as {"kernels": ["laplace"], "dims": [5]}
+
+# %% [markdown]
+# ## A small case: ReLU on the circle
+#
+# The targets are the kernel with its large eigenvalues damped, scaled to norm 1. Strong damping
+# leaves a narrow bump that hides in the noise. Weak damping leaves a tall function that a lazy
+# estimator would miss.
+
+# %%
+import matplotlib.pyplot as plt
+import numpy as np
+
+import rfdual
+
+spectrum, rng = rfdual.Spectrum("relu", 2), np.random.default_rng(seed)
+masses, eigenvalues = spectrum.masses(200), spectrum.eigenvalues(200)
+eps = noise / np.sqrt(n)
+
+
+def target(ridge, angles):
+    damped = 1 / (eigenvalues + ridge)
+    return (
+        np.cos(np.outer(angles, np.arange(201))) @ (masses * damped) / np.sqrt(masses @ damped**2)
+    )
+
+
+def on_circle(angles):
+    return np.column_stack([np.cos(angles), np.sin(angles)])
+
+
+angles, grid = rng.uniform(-np.pi, np.pi, n), np.linspace(-np.pi, np.pi, 601)
+added, errors = noise * rng.normal(size=n), {}
+for ridge in eps**2 * np.array([1e0, 1e2, 1e4]):
+    fit = rfdual.KernelBallRegressor("relu").fit(on_circle(angles), target(ridge, angles) + added)
+    errors[ridge] = fit.predict(on_circle(grid)) - target(ridge, grid)
+
+complexity = rfdual.population_complexity(spectrum, eps).upper
+shape = min(
+    spectrum.floor(m) + np.sqrt(m * noise) * (spectrum.trace / n) ** 0.25 for m in range(1, 99)
+)
+print(f"worst uniform error of the fits:    {np.abs([*errors.values()]).max():.3f}")
+print(f"the complexity:                     {complexity:.3f}")
+print(f"the bound, with every factor as 1:  {shape:.3f}")
+print(f"worst error of predicting 0:        {np.sqrt(spectrum.trace):.3f}")
+
+# %%
+figure, (left, right) = plt.subplots(1, 2, figsize=(5.5, 2.6), layout="constrained")
+for ridge, error in errors.items():
+    left.plot(grid, target(ridge, grid))
+    right.plot(grid, error)
+right.axhspan(-complexity, complexity, color="lightgrey", zorder=0)
+left.set(xlabel="angle", title="three targets")
+right.set(xlabel="angle", title="the errors of their fits")
+plt.show()
+
+# %% [markdown]
+# The grey band is the complexity. The errors are of its size, however tall the target.
+#
+# ## The study
 
 # %%
 from rfdual.report.outcome import load_outcome
@@ -45,25 +84,23 @@ outcome = load_outcome("theorem_22", source, changes)
 outcome.figure()
 
 # %% [markdown]
-# In (a) the markers are errors found by search, and the shading reaches the proved upper end.
-# A dashed bound in (a) or (c) says something only below the dotted line of its kernel.
-# Panels (b) to (d) show where the explicit bound loses. Panel (e) shows how large $n$ must be
-# before it says anything. In (f) the error is the lemma's sum only if degree 0 takes part.
+# The fits at the largest sample size, between their limits:
 
 # %%
-outcome.rows(
-    "fits", ["error_lower", "ridge_error", "computed_bound", "explicit_bound", "ball_error"]
-)
+largest = outcome.table.query("experiment == 'fits'")["n"].max()
+outcome.rows("fits", ["floor", "ball_uniform", "ridge_uniform", "ceiling", "counted"], n=largest)
+
+# %% [markdown]
+# Our version of the bound names every constant. Its rate for ReLU is that of eq. 35:
 
 # %%
 outcome.rows("slopes", ["slope", "exponent"])
 
 # %% [markdown]
-# **What this cannot show.** A few repetitions cannot confirm a failure probability; they can only
-# expose a bound that fails often. The slope in (e) is that of the bound, not of the estimator,
-# which may converge faster. With a smooth kernel, a low dimension and little noise, the fit's
-# coefficients are huge and cancel. The allowance for their rounding then lifts the upper end of the
-# error above the bound of eq. 9, and that check is undecided.
+# **What this cannot show.** The fits' uniform errors come from a search over the sphere and a few
+# targets, so they are lower ends of the worst case. The upper limit is a threshold set beforehand,
+# not a theorem: the ball's ratio to the complexity grows slowly with $n$, as Remark 23 shows.
+# A few repetitions cannot confirm a failure probability, only expose a bound that fails often.
 
 # %%
 outcome.checks()

@@ -5,7 +5,8 @@ TAIL = "rfdual.sphere.spectrum:Spectrum.tail"
 SPLIT = "rfdual.experiments.uniform_bound:sup_norm_bound"
 
 MUTANTS = [
-    *FIT_MUTANTS,
+    # A low complexity gives no verdict here: the brackets of Lemma 38 refuse it with an error.
+    *(mutant for mutant in FIT_MUTANTS if mutant.name != "complexity_low"),
     Mutant("tail_low", TAIL, scaled(0.8)),
     Mutant("tail_high", TAIL, scaled(1.2)),
     Mutant("pointwise_bound_low", SPLIT, scaled(0.85)),

@@ -23,6 +23,7 @@ from rfdual.sphere.spectrum import Spectrum
 
 ESTIMATORS = ("ball", "ridge")
 _ANGLES = 4097
+_DEGREE = 512  # hard_target damps no higher degree
 _STARTS = 500
 _RIVALS = 250
 
@@ -91,6 +92,7 @@ def measure_errors(
         complexity=complexity.upper,
         complexity_lower=complexity.lower,
         witness_peak=data["profiles"][0, 0],
+        witness_is_whole=sphere.spectrum.largest_beyond(_DEGREE) < levels.variance / 10,
         zero_error=math.sqrt(sphere.spectrum.trace),
         inflation=levels.inflation(n),
         beta=decay_exponent(sphere.spectrum),

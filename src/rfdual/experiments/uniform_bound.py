@@ -9,7 +9,7 @@ from rfdual.complexity.explicit_bounds import covariance_level
 from rfdual.norms import Array
 from rfdual.sphere.spectrum import Spectrum
 
-_MAX_DEGREE = 4096
+_MAX_DEGREE = 2**16
 
 
 def training_error_bound(trace: float, n: float, noise: float, delta: float) -> float:

@@ -44,6 +44,7 @@ def fit_checks(fits: pd.DataFrame) -> list[Check]:
     """The estimators' errors, then the soundness of the fits, the targets and the search."""
     cases = with_limits(fits).groupby(CASE).mean(numeric_only=True)
     counted = cases[cases["counted"] > 0]
+    whole = cases[cases["witness_is_whole"] > 0]
     limits = (counted["floor"], counted["ceiling"])
     return [
         between(
@@ -70,8 +71,8 @@ def fit_checks(fits: pd.DataFrame) -> list[Check]:
         overlap(
             "witness",
             r"The hardest target, summed as a series, peaks at $I_\rho(\varsigma/\sqrt{n})$.",
-            cases["witness_peak"],
-            Ends(cases["complexity_lower"], cases["complexity"]),
+            whole["witness_peak"],
+            Ends(whole["complexity_lower"], whole["complexity"]),
             rtol=0.02,
         ),
         at_least(

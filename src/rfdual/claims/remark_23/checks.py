@@ -22,6 +22,7 @@ from rfdual.protocol.check import Check, Sharpness
 
 _KERNEL = ["kernel", "dim"]
 _FITTED_RANGE = 1.001e4  # the last four decades
+_LEAST_LEVELS = 8  # with fewer levels above the noise, a slope is shown but not counted
 _SLOPE_TOLERANCE = 0.015  # less than the gap between any two predicted powers at β = 1/4
 _QUADRATURE = 0.02  # the circle's measures are replaced by their quantiles
 
@@ -36,12 +37,14 @@ def _exponents(results: Results) -> pd.DataFrame:
     # The bound reaches at n² the ranks that ridge regression reaches at n, so it settles there.
     model["theorem_22"] = np.sqrt(model["theorem_22_squared"])
     curves = model[np.isfinite(model["beta"])].melt(
-        [*CASE, "beta"], list(PREDICTED), var_name="curve"
+        [*CASE, "beta", "levels_learnt"], list(PREDICTED), var_name="curve"
     )
     curves = curves.dropna().assign(inverse=lambda rows: 1 / rows["n"])
     last = curves.groupby([*_KERNEL, "curve"])["n"].transform("max")
     far = curves[curves["n"] * _FITTED_RANGE >= last]
-    slopes = fitted_slopes(far, "inverse", "value", [*_KERNEL, "curve", "beta"])
+    fewest = far.groupby([*_KERNEL, "curve"])["levels_learnt"].transform("min")
+    far = far.assign(settled=fewest >= _LEAST_LEVELS)
+    slopes = fitted_slopes(far, "inverse", "value", [*_KERNEL, "curve", "beta", "settled"])
     predicted = [float(PREDICTED[row.curve](row.beta)) for row in slopes.itertuples()]
     return slopes.assign(predicted=predicted)
 
@@ -61,7 +64,7 @@ def _against_model(results: Results) -> pd.DataFrame:
 
 def tabulate(results: Results) -> pd.DataFrame:
     slopes = _exponents(results).rename(columns={"slope": "measured"})
-    exponents = summarise(slopes, [*_KERNEL, "curve"], ["measured", "predicted", "beta"])
+    exponents = summarise(slopes, [*_KERNEL, "curve"], ["measured", "predicted", "beta", "settled"])
     ends = exponents.merge(slopes, how="left", on=[*_KERNEL, "curve"])
     fitted = exponents["quantity"].to_numpy() == "measured"
     exponents.loc[fitted, ["ci_low", "ci_high"]] = ends[["slope_low", "slope_high"]][fitted].values
@@ -86,7 +89,7 @@ def sharpness(results: Results) -> Sharpness:
 
 def check(results: Results) -> list[Check]:
     return [
-        *_rates(_exponents(results)),
+        *_rates(_exponents(results).query("settled == True")),
         *_order(_model(results).dropna(subset="ridge")),
         _agreement(_against_model(results).query("counted")),
         *fit_checks(results["fits"]),

@@ -30,16 +30,24 @@ def model_curves(
     for n in sizes:
         levels = Levels.of(exact, noise**2 / n)
         row: dict[str, Any] = {}
+        row["levels_learnt"] = np.count_nonzero(levels.eigenvalues > levels.variance)
         row["theorem_22"] = uniform_error_bound(exact, n, noise, delta)
-        row["theorem_22_squared"] = uniform_error_bound(exact, n * n, noise, delta)
         row["corollary_21"] = damping(noise, exact.trace) * if_in_reach(exact.floor, n, math.nan)
         if levels.resolved:
             complexity = population_complexity(exact, noise / math.sqrt(n))
+            row["theorem_22_squared"] = uniform_error_bound(exact, n * n, noise, delta)
             row["ball"], row["ridge"] = ball_errors(levels, rng), ridge_error(levels)
             row["complexity"] = complexity.upper
             row["proposition_04"] = two_point_constant() * complexity.lower
         tables.append(pd.DataFrame({"n": n, "repetition": np.arange(BATCHES)} | row))
-    columns = ["n", "repetition", "theorem_22", "theorem_22_squared", "corollary_21"]
+    columns = [
+        "n",
+        "repetition",
+        "levels_learnt",
+        "theorem_22",
+        "theorem_22_squared",
+        "corollary_21",
+    ]
     table = pd.concat(tables).reindex(
         columns=[*columns, "ball", "ridge", "complexity", "proposition_04"]
     )

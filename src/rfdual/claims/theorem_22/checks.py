@@ -51,7 +51,9 @@ def sharpness(results: Results) -> Sharpness:
     )
     slopes = summarise(slopes, [*_KERNEL, "beta"], ["slope"])
     measured, stated = Ends(slopes["ci_low"], slopes["ci_high"]), -bound_exponent(slopes["beta"])
-    return by_power(measured, stated, "n", "the ball's fits against eq. 35") or by_ratio(
+    return by_power(
+        measured, stated, "n", "at sampled sizes; Remark 23 finds a smaller gap as n grows"
+    ) or by_ratio(
         fits["ball_uniform"], fits["explicit_bound"], "the ball's fits against our constants"
     )
 

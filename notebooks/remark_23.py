@@ -1,0 +1,113 @@
+# %% [markdown]
+# # Remark 23: the true rate under noise
+#
+# **The remark** (arXiv:2305.05642v1). Theorem 22 might be tightened by a localised treatment of the
+# noise, and might extend to inputs and weights that are not uniform.
+#
+# Let the eigenvalues fall like $\lambda_j \sim j^{-(1+2\beta)}$. Theorem 22 bounds the error of
+# least squares on the unit ball by $n^{-\beta/(4\beta+2)}$. We find that this estimator's error at
+# a point falls like $n^{-\beta/(2\beta+2)}$, and that of ridge regression like
+# $n^{-\beta/(2\beta+1)}$, which no method beats. This is our finding about v1. The revised paper
+# appears to share it, and we claim no priority.
+
+# %% tags=["parameters"]
+noise = 0.3
+degree = 2000  # harmonics on the circle; it must be well above (n / noise²)^(1/4)
+decades = 10  # n runs up to 10 to this power
+seed = 0
+source = None  # a results folder
+changes = {}  # settings to recompute with, such as {"activations": ["step"], "kernels": []}
+
+# %% [markdown]
+# ## A small case: the sequence model for ReLU on the circle
+#
+# The rates part only at huge $n$, so we use a *model*: each Fourier coefficient of the target is
+# seen once, with noise $\varsigma/\sqrt{n}$. Both estimators multiply coefficient $j$ by
+# $\lambda_j/(\lambda_j + \mu)$. Ridge regression takes $\mu = \varsigma^2/n$. The ball takes the
+# $\mu$ that gives the fit norm 1, and fitted noise forces that to be much larger.
+
+# %%
+import matplotlib.pyplot as plt
+import numpy as np
+
+import rfdual
+
+spectrum, rng = rfdual.Spectrum("relu", 2), np.random.default_rng(seed)
+by_degree = spectrum.eigenvalues(degree)
+waves = by_degree[1:][by_degree[1:] > 0]
+eigenvalues = np.concatenate([by_degree[:1], waves, waves])  # the constant, cosines, sines
+at_pole = np.concatenate([[1], np.full(len(waves), np.sqrt(2)), np.zeros(len(waves))])
+
+
+def ball_ridge(seen):
+    """Bisect for the ridge at which each row's fit has norm 1."""
+    low, high = np.full((2, len(seen), 1), [[[-60.0]], [[5.0]]])
+    for _ in range(12):
+        middle = (low + high) / 2
+        squares = eigenvalues * (seen / (eigenvalues + np.exp(middle))) ** 2
+        outside = squares.sum(axis=1, keepdims=True) > 1
+        low, high = np.where(outside, middle, low), np.where(outside, high, middle)
+    return np.exp(high)
+
+
+def worst_errors(n):
+    """Mean errors at the pole, of the ball and of ridge regression, on the worst of four bumps."""
+    variance, errors = noise**2 / n, []
+    for damping in variance * 10.0 ** np.arange(4):
+        truth = at_pole * eigenvalues / (eigenvalues + damping)
+        truth /= np.sqrt(truth**2 @ (1 / eigenvalues))
+        seen = truth + np.sqrt(variance) * rng.normal(size=(40, len(truth)))
+        fits = [seen * eigenvalues / (eigenvalues + mu) for mu in (ball_ridge(seen), variance)]
+        errors.append([np.abs((fit - truth) @ at_pole).mean() for fit in fits])
+    return np.max(errors, axis=0)
+
+
+sizes = 10.0 ** np.arange(3, decades + 1)
+curves = dict(zip(["ball", "ridge"], np.transpose([worst_errors(n) for n in sizes]), strict=True))
+curves["complexity"] = [rfdual.population_complexity(spectrum, noise / n**0.5).upper for n in sizes]
+
+beta = 3 / 2  # ReLU on the circle
+print(f"predicted slopes: ball {-beta / (2 * beta + 2):.3f}, ridge {-beta / (2 * beta + 1):.3f}")
+figure, ax = plt.subplots(figsize=(5.5, 2.6), layout="constrained")
+for name, errors in curves.items():
+    slope = np.polyfit(np.log(sizes), np.log(errors), 1)[0]
+    ax.loglog(sizes, errors, "o-", label=f"{name}, slope {slope:.2f}")
+ax.set(xlabel="$n$", ylabel="error at the pole")
+ax.legend()
+plt.show()
+
+# %% [markdown]
+# Ridge regression keeps pace with the complexity $I_\rho(\varsigma/\sqrt{n})$, which by
+# Proposition 4 bounds every method from below. The ball falls behind.
+#
+# ## The study
+
+# %%
+from rfdual.report.outcome import load_outcome
+
+outcome = load_outcome("remark_23", source, changes)
+outcome.figure()
+
+# %%
+outcome.rows("exponents", ["measured", "predicted"])
+
+# %% [markdown]
+# The model is checked against fits on real samples, at the sizes where both exist:
+
+# %%
+outcome.rows("agreement", ["real_over_model"])
+
+# %% [markdown]
+# The remark's other half: if the inputs' density is at least $a$ and the weights' at most $B$, the
+# complexity is at most $\sqrt{B}$ times that of the uniform case at misfit $\varepsilon/\sqrt{aB}$.
+
+# %%
+outcome.rows("densities", ["even", "lower", "density_bound"])
+
+# %% [markdown]
+# **What this cannot show.** The rates come from a model, and from the error at one point. Over the
+# whole sphere we expect ridge regression to lose a further factor $\sqrt{\log n}$. The ball's power
+# is measured on a family of targets and explained by a heuristic; it is not proved.
+
+# %%
+outcome.checks()
