@@ -15,7 +15,7 @@ class Preconditioner:
     def __init__(self, A: Array) -> None:
         self._A = A
         self._column_squares = np.einsum("ij,ij->j", A, A)
-        self._factor = np.empty((len(A), len(A)), np.float32, order="F")
+        self._factor: np.ndarray = np.empty((len(A), len(A)), np.float32, order="F")
 
     def factorise(self, curvature: Array, multiplier: float) -> None:
         shares = curvature * self._column_squares

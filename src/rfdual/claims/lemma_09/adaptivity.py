@@ -6,6 +6,7 @@ L2 distances on the sphere, in units of the target's norm.
 
 import bisect
 import math
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -21,7 +22,7 @@ from rfdual.sphere.kernels import SphereKernel
 from rfdual.sphere.spectrum import Spectrum
 
 _RADII = np.geomspace(1, 1e3, 13)
-_SEARCH = {"max_steps": 100, "n_starts": 8}
+_SEARCH: dict[str, Any] = {"max_steps": 100, "n_starts": 8}
 _FLOOR_STEP, _FLOOR_STEPS = 1.05, 14_000  # widths tried for the floor: up to about 1e296
 
 

@@ -19,7 +19,8 @@ def path(ax: Axes, table: pd.DataFrame) -> None:
     rows = select(table, "norms", "ratio", kind="path")
     family = "relu" if "relu" in set(rows["family"]) else rows["family"].iloc[0]
     for series, (p, group) in enumerate(rows[rows["family"] == family].groupby("p")):
-        curve(ax, group, "mix", series=series, label=f"p = {_exponent(p)}")
+        ranges = group.assign(ci_low=group["min"], ci_high=group["max"])
+        curve(ax, ranges, "mix", series=series, label=f"p = {_exponent(p)}")
     title = f"Under the target's own π, every norm is the Barron norm ({FAMILIES[family]})"
     finish(ax, title, r"share of the uniform distribution in $\pi$", RATIO, direct=True)
 

@@ -106,7 +106,7 @@ CLAIM = Claim(
     "Bars are 95% intervals, except where they are said to be ranges.",
     panels={
         "path": "Norms over the Barron norm, as the weight distribution moves from that of the "
-        "least measure to the uniform one.",
+        "least measure to the uniform one. Bars are ranges.",
         "distributions": "Their least value and range over random distributions, and the least "
         r"$\mathcal{F}_2$ norm over all distributions, from a semidefinite program.",
         "one_neuron": r"One ReLU neuron learnt from noisy data. Any $m$ fixed features miss some "

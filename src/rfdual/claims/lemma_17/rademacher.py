@@ -18,7 +18,7 @@ from rfdual.sphere.activations import Activation, get_activation
 from rfdual.sphere.sampling import sample_sphere
 
 NET_MAX_DIM = 3  # beyond it no affordable net is fine enough to improve on the trivial bound
-_NET_CHUNK = 4096
+_NET_CHUNK = 256  # stays in the processor's cache
 _STARTS = 8
 
 
@@ -69,9 +69,10 @@ def barron_suprema(
     if not 0 <= lipschitz < math.inf:
         raise ValueError(f"lipschitz must be finite and not negative, got {lipschitz}")
 
-    starts = sample_sphere(len(signs) * _STARTS, dim, rng)
-    _, found = ascend_neurons(activation, weights, np.repeat(signs, _STARTS, axis=0), starts)
-    lower = found.reshape(-1, _STARTS).max(axis=1) / n
+    count = 2 if dim <= NET_MAX_DIM else _STARTS  # the net already finds the highest peak
+    starts = sample_sphere(len(signs) * count, dim, rng)
+    _, found = ascend_neurons(activation, weights, np.repeat(signs, count, axis=0), starts)
+    lower = found.reshape(-1, count).max(axis=1) / n
 
     lengths = np.linalg.norm(weights, axis=1)
     at_origin = np.abs(signs.mean(axis=1) * activation(np.zeros(1)))

@@ -1,6 +1,7 @@
 """The panels of Theorem 18."""
 
 import math
+from typing import Any
 
 import pandas as pd
 from matplotlib.axes import Axes
@@ -35,7 +36,12 @@ def _slope(ax: Axes, rows: pd.DataFrame, x: str, slope: float, role: str, series
 
 def atoms(ax: Axes, table: pd.DataFrame) -> None:
     rows = table[(table["experiment"] == "atoms") & (table["q"] == 2) & (table["p"] <= 2)]
-    ring = {"linestyle": "", "marker": "o", "markerfacecolor": "none", "markersize": 8}
+    ring: dict[str, Any] = {
+        "linestyle": "",
+        "marker": "o",
+        "markerfacecolor": "none",
+        "markersize": 8,
+    }
     for series, p in enumerate(_spread(rows["p"])):
         errors = select(rows, "atoms", "error", p=p)
         free = errors["radius"] == math.inf

@@ -103,7 +103,7 @@ def _fit(
         {
             "noise": noise,
             "error": error,
-            "misfit": np.mean((A @ fit.coef - values) ** 2),
+            "misfit": float(np.mean((A @ fit.coef - values) ** 2)),
             "basic_bound": 2
             * (clean.objective + noise * unit_noise @ A @ (fit.coef - clean.coef))
             / n,

@@ -201,7 +201,8 @@ CLAIM = Claim(
         "The lines have the theorem's slopes and pass through the last point.",
         "rate_in_m": "The same when features are scarce and samples are not.",
         "explicit_bound": "One of four Walsh features, learnt with unit noise. Our explicit bound "
-        "counts only where it is below the error of predicting 0.",
+        "counts only where it is below the error of predicting 0. The constraint is idle here, "
+        "so the errors coincide.",
         "confidence_terms": "The constant that the bound would need when all features, or all "
         "samples, miss one of two atoms of size $M$.",
     },

@@ -17,7 +17,8 @@ def _learning_curves(ax: Axes, table: pd.DataFrame, dim: float, x: str) -> None:
         for series, p in exponents(table, "curves"):
             errors = select(rows, "curves", "error", p=p, noise=noise, **where)
             curve(ax, errors, x, series=series, label=f"p = {p:g}, ς = {noise:g}", **style)
-    title = f"{where['activation']}, d = {dim:g}, {fixed} = {where[fixed]:g}"
+    name = where["activation"].replace("relu", "ReLU")
+    title = f"{name}, d = {dim:g}, {fixed} = {where[fixed]:g}"
     finish(ax, title, "samples $n$" if x == "n" else "features $m$", ERROR, "xy")
     ax.legend().remove()
 
