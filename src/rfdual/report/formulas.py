@@ -17,6 +17,7 @@ _DELIMITERS = {  # the converter leaves these as they are after \big and its kin
 }
 _UPRIGHT, _RELATIONS = set("ΓΔΘΛΞΠΣΦΨΩ"), set("⪯⪰")
 _FUNCTIONS = {"log", "ln", "exp", "sin", "cos", "arccos", "arctan", "tanh"}
+_LIMITS = {"sup", "inf", "max", "min", "lim"}
 _SIGN_FOLLOWS = set("([{=,<>≤≥")
 
 
@@ -30,6 +31,11 @@ def _mend(node: Element, before: Element | None) -> None:
     elif text in _FUNCTIONS:
         node.tag = "mo"
         node.attrib |= {"lspace": "0.15em", "rspace": "0.15em"}
+    elif text == "∞":
+        node.tag = "mi"
+    elif node.tag == "msub" and node[0].text in _LIMITS:
+        node.tag = "munder"
+        node[0].set("movablelimits", "true")
     elif text in _RELATIONS:
         node.tag = "mo"
     elif node.tag == "mo" and (sign or text in ("/", "|", "‖")):
