@@ -2,14 +2,15 @@
 # # Proposition 3: the I-complexity is the noiseless minimax error
 #
 # An estimator $T$ sees the exact values of a target $f$ at $x_1, \dots, x_n$, and knows only that
-# $f$ lies in a unit ball. The I-complexity $I(\epsilon)$ is the largest error norm
+# $f$ lies in a unit ball. The I-complexity $I(\varepsilon)$ is the largest error norm
 # $\Vert f \Vert_{\mathcal{M}}$ of a function in that ball whose root mean square on the points is
-# at most $\epsilon$. Proposition 3 of arXiv:2305.05642v1 says that, for any points,
+# at most $\varepsilon$. Proposition 3 of arXiv:2305.05642v1 says that, for any points,
 #
 # $$I(0) \le \inf_T \sup_{\Vert f \Vert \le 1} \Vert T(f(x_1), \dots, f(x_n)) - f
 # \Vert_{\mathcal{M}} \le 2 I(0).$$
 #
-# Eq. 9 adds that any estimate in the ball with misfit $\epsilon$ errs by at most $2I(\epsilon/2)$.
+# Eq. 9 adds that any estimate in the ball with misfit $\varepsilon$ errs by at most
+# $2I(\varepsilon/2)$.
 
 # %% tags=["parameters"]
 kernel_name = "relu"  # an activation, or a kernel such as "ntk"

@@ -3,15 +3,15 @@
 #
 # The I-complexity of a unit ball is
 #
-# $$I(\epsilon) = \sup \{ \Vert f \Vert_{\mathcal{M}} : \Vert f \Vert \le 1,\
-# \Vert f \Vert_\nu \le \epsilon \}.$$
+# $$I(\varepsilon) = \sup \{ \Vert f \Vert_{\mathcal{M}} : \Vert f \Vert \le 1,\
+# \Vert f \Vert_\nu \le \varepsilon \}.$$
 #
 # Remark 2 of arXiv:2305.05642v1 points out that the measure $\nu$ of the misfit and the norm
 # $\mathcal{M}$ of the error need have nothing to do with each other, and suggests that this might
 # help out of distribution. It states no result. We follow the suggestion: $\nu$ sits on the
 # training inputs, and $\mathcal{M}$ is the root mean square on a pool of test inputs that lie
-# elsewhere. For an RKHS ball, $I(\epsilon)$ is then exactly the least worst-case error of any
-# estimator, when the noise has a root mean square of at most $\epsilon$.
+# elsewhere. For an RKHS ball, $I(\varepsilon)$ is then exactly the least worst-case error of any
+# estimator, when the noise has a root mean square of at most $\varepsilon$.
 
 # %% tags=["parameters"]
 n = 12  # training inputs, on an arc of the circle

@@ -1,11 +1,11 @@
 # %% [markdown]
 # # Theorem 12: estimation equals approximation
 #
-# A feature $\phi(x, v)$ can be read in two ways. As a function of the input $x$ it builds the space
-# $\mathcal{F}_{p,\pi}$: the functions $f = \int a(v) \phi(\cdot, v) \, d\pi(v)$, with the least
-# $\Vert a \Vert_{p,\pi}$ as their norm. As a function of the weight $v$ it builds the conjugate
-# space $\tilde{\mathcal{F}}_{q',\rho}$ in the same way, from a measure $\rho$ on the inputs. A
-# prime marks the conjugate exponent, $1/p + 1/p' = 1$.
+# A feature $\varphi(x, v)$ can be read in two ways. As a function of the input $x$ it builds the
+# space $\mathcal{F}_{p,\pi}$: the functions $f = \int a(v) \varphi(\cdot, v) \, d\pi(v)$, with the
+# least $\Vert a \Vert_{p,\pi}$ as their norm. As a function of the weight $v$ it builds the
+# conjugate space $\tilde{\mathcal{F}}_{q',\rho}$ in the same way, from a measure $\rho$ on the
+# inputs. A prime marks the conjugate exponent, $1/p + 1/p' = 1$.
 #
 # Fix inputs $x_1, \dots, x_n$. Theorem 12 of arXiv:2305.05642v1 says that two questions have the
 # same answer. How large can a function of the unit ball be if it vanishes at all of them? And how
@@ -13,11 +13,11 @@
 #
 # $$\sup_{\Vert f \Vert_{\mathcal{F}_{p,\pi}} \le 1,\ f(x_i) = 0} \Vert f \Vert_{q,\rho}
 # = \sup_{\Vert g \Vert_{\tilde{\mathcal{F}}_{q',\rho}} \le 1} \inf_c
-# \Big\Vert g - \sum_i c_i \phi(x_i, \cdot) \Big\Vert_{p',\pi}.$$
+# \Big\Vert g - \sum_i c_i \varphi(x_i, \cdot) \Big\Vert_{p',\pi}.$$
 #
 # This is part 1, for $1 < p \le \infty$ and $1 \le q < \infty$. Part 2 puts the Barron ball on the
 # left and the uniform norm on the right. Part 3 puts the uniform norm on the left, and on the right
-# the conjugate Barron ball, whose hardest members are single neurons $\phi(x, \cdot)$.
+# the conjugate Barron ball, whose hardest members are single neurons $\varphi(x, \cdot)$.
 
 # %% tags=["parameters"]
 cells = 120  # inputs, and as many weights, on the circle
@@ -30,8 +30,8 @@ changes = {}  # settings to recompute with, such as {"ps": [1.2, 3], "repetition
 # %% [markdown]
 # ## Part 3 on the circle
 #
-# With finitely many inputs and weights, $\phi$ is a matrix and the theorem is exact. We take ReLU
-# neurons on a grid of the circle, and observe a few of its points.
+# With finitely many inputs and weights, $\varphi$ is a matrix and the theorem is exact. We take
+# ReLU neurons on a grid of the circle, and observe a few of its points.
 
 # %%
 import matplotlib.pyplot as plt

@@ -2,16 +2,16 @@
 # # Theorem 14: a misfit in estimation is a penalty in approximation
 #
 # Theorem 12 concerns functions that vanish at the observed inputs. Theorem 14 of
-# arXiv:2305.05642v1 lets them have a norm of up to $\epsilon$ in $L^r(\nu)$, where $\nu$ is any
+# arXiv:2305.05642v1 lets them have a norm of up to $\varepsilon$ in $L^r(\nu)$, where $\nu$ is any
 # probability measure on the inputs and $1 < r \le \infty$. The other side then pays for its
 # coefficients:
 #
-# $$\sup_{\Vert f \Vert_{\mathcal{F}_{p,\pi}} \le 1,\ \Vert f \Vert_{r,\nu} \le \epsilon}
+# $$\sup_{\Vert f \Vert_{\mathcal{F}_{p,\pi}} \le 1,\ \Vert f \Vert_{r,\nu} \le \varepsilon}
 # \Vert f \Vert_{q,\rho} = \sup_{\Vert g \Vert_{\tilde{\mathcal{F}}_{q',\rho}} \le 1} \inf_c
-# \Big( \Big\Vert g - \int c(x) \phi(x, \cdot) \, d\nu(x) \Big\Vert_{p',\pi}
-# + \epsilon \Vert c \Vert_{r',\nu} \Big).$$
+# \Big( \Big\Vert g - \int c(x) \varphi(x, \cdot) \, d\nu(x) \Big\Vert_{p',\pi}
+# + \varepsilon \Vert c \Vert_{r',\nu} \Big).$$
 #
-# Here $\mathcal{F}_{p,\pi}$ holds the functions $\int a(v) \phi(\cdot, v) \, d\pi(v)$, normed by
+# Here $\mathcal{F}_{p,\pi}$ holds the functions $\int a(v) \varphi(\cdot, v) \, d\pi(v)$, normed by
 # the least $\Vert a \Vert_{p,\pi}$. The conjugate space exchanges inputs and weights, and a prime
 # marks the conjugate exponent. Parts 2 and 3 bring in the Barron ball and the uniform norm, as in
 # Theorem 12.

@@ -86,7 +86,9 @@ class Problem:
         unseen = unseen_part(u, self.basis)
         # Shrinking only what the sensors see loses less when eps is small.
         points = np.array([shrink * u, unseen + shrink * (u - unseen)][self.eps == 0 :])
-        points /= np.maximum(norms(points, self.p), 1.0)[:, None]
+        # A solver that stalls does so inside both constraints, so a point may grow as well.
+        used = np.minimum(norms(points @ self.sensors.T, self.r), self.eps) / max(self.eps, TINY)
+        points /= np.maximum(norms(points, self.p), np.maximum(used, TINY))[:, None]
         return points[np.argmax(points @ g)]
 
     def proved(self, coefficients: Array, target: Array | None = None) -> float:
@@ -109,7 +111,7 @@ class Problem:
             moved = self.span.drift * length * len(u) ** max(1 / self.p - 0.5, 0.0)
             gain = float(g @ point) - self.span.leak(g) * length
             value = max(value, gain / max(norm(point, self.p) + moved, 1.0))
-        return max(value - self.slack, 0.0) * self.scale
+        return float(max(value - self.slack, 0.0) * self.scale)
 
     def _feasible_share(self, u: Array) -> float:
         """The largest t <= 1 for which t u is sure to meet the constraint on the observations."""

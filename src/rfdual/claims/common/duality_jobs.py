@@ -30,7 +30,7 @@ COLUMNS = {
     "space": r"The space whose unit ball is estimated: $\mathcal{F}_p$ or Barron",
     "q": "Exponent of the norm of the error",
     "r": "Exponent of the norm of the observations",
-    "eps": r"Bound $\epsilon$ on that norm",
+    "eps": r"Bound $\varepsilon$ on that norm",
     "estimation": "Norm of the worst feasible function found: a lower end of the left side",
     "approximation": "Proved upper end of the right side, from explicit fits",
     "discrepancy": "Widest relative distance between the ends of the two sides' brackets",

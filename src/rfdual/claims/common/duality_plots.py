@@ -37,26 +37,25 @@ def name_rings(ax: Axes, text: str = "approximation side") -> None:
     ax.plot([], [], "o", color=GREY, mfc="none", ms=6, label=text)
 
 
-def network_curves(ax: Axes, rows: pd.DataFrame, x: str, shown: list[str], control: str) -> str:
-    """Both sides and the control against ``x``, for each setting. Returns the panel's title."""
+def network_curves(ax: Axes, rows: pd.DataFrame, x: str, shown: list[str]) -> str:
+    """Both sides against ``x``, for each setting. Returns the panel's title."""
     for series, ((space, *values), case) in enumerate(rows.groupby(["space", *shown])):
         both_sides(ax, case, x, series, exponents(space, **dict(zip(shown, values, strict=True))))
-        wrong, colour = of(case, "control"), series_style(series)["color"]
-        if len(wrong):
-            ax.plot(wrong[x], wrong["mean"], "x", ms=5, color=colour)
-            ax.vlines(wrong[x], wrong["mean"], of(case, "estimation")["mean"], colour, ":", lw=0.8)
     name_rings(ax)
-    ax.plot([], [], "x", color=GREY, ms=5, label=control)
     inputs, atoms, dim = rows.iloc[0][["inputs", "atoms", "dim"]]
     return f"{inputs:g} inputs and {atoms:g} ReLU neurons, d = {dim:g}"
 
 
-def discrepancies(ax: Axes, table: pd.DataFrame) -> None:
+def discrepancies(ax: Axes, table: pd.DataFrame, *varied: str) -> None:
     """The widest distance between any two ends, for each setting, against its value."""
     models, network = (table[table["experiment"] == name] for name in ("models", "network"))
     groups = {f"part {part:g}": rows for part, rows in models.groupby("part")} | {"large": network}
     for series, (label, rows) in enumerate(groups.items()):
         size, width = of(rows, "estimation")["mean"], of(rows, "discrepancy")["max"]
         ax.plot(size, width.clip(lower=FLOOR), ls="", ms=2.5, label=label, **series_style(series))
+    wrong = of(network, "control")
+    right = of(network, "estimation").merge(wrong, on=["n", "space", "q", *varied])
+    misses = (right["mean_y"] / right["mean_x"] - 1).abs()
+    ax.plot(right["mean_x"], misses.clip(lower=FLOOR), "kx", label="control")
     ax.axhline(RTOL, color=GREY, ls="--", label="tolerance")
     finish(ax, "Distance between the sides", "I-complexity", "relative distance", "y", ncols=3)

@@ -77,7 +77,8 @@ def check(results: Results) -> list[Check]:
         ),
         at_most(
             "inexact_fit",
-            r"Eq. 9: ridge regression with misfit $\epsilon$ errs by at most $2I(\epsilon/2)$.",
+            r"Eq. 9: ridge regression with misfit $\varepsilon$ errs by at most"
+            r" $2I(\varepsilon/2)$.",
             inexact["ridge"],
             bound,
         ),

@@ -3,7 +3,8 @@
 import pandas as pd
 from matplotlib.axes import Axes
 
-from rfdual.claims.common.plots import COLOURS, GREY, curve, finish, literal, select
+from rfdual.claims.common.kernel_curves import kernel_name
+from rfdual.claims.common.plots import COLOURS, GREY, curve, finish, select
 
 RATIO = "minimax error / I"
 MOST_SERIES = 6
@@ -49,13 +50,13 @@ def inexact(ax: Axes, table: pd.DataFrame) -> None:
     curve(ax, pair, "eps", "other", label="worst pair", linestyle="", marker="o")
     curve(ax, select(rows, "inexact", "upper"), "eps", "bound", label="2I(ε/2)")
     curve(ax, ridge, "eps", "other", 1, "ridge", linestyle="-", marker="s")
-    title = f"Eq. 9: {literal(first['kernel'])}, d = {first['dim']:g}, n = {first['n']:g}"
+    title = f"Eq. 9: {kernel_name(first['kernel'])}, d = {first['dim']:g}, n = {first['n']:g}"
     finish(ax, title, "mean misfit ε / √κ", "mean error at x / √κ", "xy")
 
 
 def _cases(table: pd.DataFrame) -> list[tuple[str, pd.DataFrame]]:
     groups = table[table["experiment"] == "hilbert"].groupby(["kernel", "dim"])
-    return [(f"{literal(kernel)}, d = {dim:g}", rows) for (kernel, dim), rows in groups]
+    return [(f"{kernel_name(kernel)}, d = {dim:g}", rows) for (kernel, dim), rows in groups]
 
 
 def _limits(ax: Axes) -> None:

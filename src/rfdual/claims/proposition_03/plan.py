@@ -96,7 +96,7 @@ CLAIM = Claim(
     statement=(
         r"From exact values at any $n$ points, the least worst-case error of an estimator over the"
         r" unit ball of a Banach space lies between $I(0)$ and $2I(0)$, in any norm. An estimate in"
-        r" the ball with misfit at most $\epsilon$ errs by at most $2I(\epsilon/2)$ (eq. 9)."
+        r" the ball with misfit at most $\varepsilon$ errs by at most $2I(\varepsilon/2)$ (eq. 9)."
     ),
     ours=(
         "Neither constant can be improved: every Hilbert ball attains the lower bound, and a"
@@ -132,12 +132,13 @@ CLAIM = Claim(
         "penalty": r"Ridge penalty, over $\kappa$",
         "worst_target": "The interpolant's largest error at the probes, for its worst target",
         "random_target": "The same for a random target of norm 1",
-        "lower": r"Lower end of $I(0)$ (hilbert), $2I(\epsilon/2)$ (inexact) or the minimax error",
+        "lower": r"Lower end of $I(0)$ (hilbert), $2I(\varepsilon/2)$ (inexact) or"
+        " the minimax error",
         "upper": "Upper end of the same",
         "sphere_upper": "Proved upper end of $I(0)$ over the whole sphere",
         "trivial": "The bound that makes no use of the observations",
         "exact": "The minimax error in closed form",
-        "misfit": r"Root mean square misfit $\epsilon$ of ridge regression",
+        "misfit": r"Root mean square misfit $\varepsilon$ of ridge regression",
         "ridge": r"Its error at $x$, on the target $k(x, \cdot)/\sqrt\kappa$",
         "worst_pair": "The largest gap at $x$ between two functions of the ball with that misfit",
     },

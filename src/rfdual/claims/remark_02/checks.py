@@ -1,6 +1,7 @@
 """The table and the checks of Remark 2."""
 
 from functools import reduce
+from typing import Any
 
 import pandas as pd
 
@@ -39,7 +40,8 @@ def sharpness(results: Results) -> Sharpness:
 
 def check(results: Results) -> list[Check]:
     rows = _everything(results)
-    bound, close = Ends(rows["lower"], rows["upper"]), {"rtol": RTOL, "atol": ATOL}
+    bound = Ends(rows["lower"], rows["upper"])
+    close: dict[str, Any] = {"rtol": RTOL, "atol": ATOL}
     unshifted = (
         rows.sort_values("shift").groupby(["scenario", *SETTING])["upper"].transform("first")
     )

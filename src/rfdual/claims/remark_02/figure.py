@@ -5,7 +5,8 @@ import math
 import pandas as pd
 from matplotlib.axes import Axes
 
-from rfdual.claims.common.plots import GREY, curve, finish, literal, select, series_style
+from rfdual.claims.common.kernel_curves import kernel_name
+from rfdual.claims.common.plots import GREY, curve, finish, select, series_style
 
 TURN = "turn of the test cap, in degrees"
 ERROR = "root mean square error / √κ"
@@ -28,7 +29,7 @@ def patients(ax: Axes, table: pd.DataFrame) -> None:
 def uniform(ax: Axes, table: pd.DataFrame) -> None:
     rows = table[table["q"] == math.inf]
     for series, kernel in enumerate(rows["kernel"].unique()[:MOST_KERNELS]):
-        _bound(ax, rows[rows["kernel"] == kernel], "caps", series, literal(kernel))
+        _bound(ax, rows[rows["kernel"] == kernel], "caps", series, kernel_name(kernel))
     finish(ax, "The worst point of the test cap", TURN, "largest error / √κ", "y")
 
 
@@ -41,7 +42,7 @@ def _errors(ax: Axes, table: pd.DataFrame, scenario: str) -> str:
         _bound(ax, chosen, scenario, series, f"bound, ε = {eps:g}")
         typical = select(chosen, scenario, "typical_fit")
         curve(ax, typical, "shift", "other", series, f"one target, ε = {eps:g}")
-    return literal(kernel)
+    return kernel_name(kernel)
 
 
 def _bound(ax: Axes, rows: pd.DataFrame, scenario: str, series: int, label: str) -> None:

@@ -85,7 +85,8 @@ CLAIM = Claim(
     ),
     ours=(
         r"We take $\nu$ on the training inputs, and the norm on a shifted pool of test inputs. For"
-        r" an RKHS ball and noise of root mean square at most $\epsilon$, $I(\epsilon)$ is then"
+        r" an RKHS ball and noise of root mean square at most $\varepsilon$,"
+        r" $I(\varepsilon)$ is then"
         " exactly the least worst-case root mean square error on the pool, and ridge regression"
         " attains it. The argument is a classical one of optimal recovery."
     ),
@@ -113,9 +114,9 @@ CLAIM = Claim(
         "dim": "Ambient dimension $d$",
         "n": "Number of training inputs",
         "q": r"The norm on the pool: 2 is the root mean square, $\infty$ the maximum",
-        "eps": r"Root mean square misfit $\epsilon$ on the training inputs",
+        "eps": r"Root mean square misfit $\varepsilon$ on the training inputs",
         "shift": "The cap's turn in degrees, or the pool's excess in mean body mass index",
-        "lower": r"Lower end of $I(\epsilon)$ on the pool, from the kernel",
+        "lower": r"Lower end of $I(\varepsilon)$ on the pool, from the kernel",
         "upper": "Upper end of the same",
         "witness": "Size on the pool of the worst feasible function found",
         "approximation": "Upper end of the approximation side",

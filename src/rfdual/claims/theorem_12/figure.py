@@ -10,7 +10,7 @@ from rfdual.claims.common.plots import GREY, curve, finish, series_style
 
 def network(ax: Axes, table: pd.DataFrame) -> None:
     rows = table[table["experiment"] == "network"]
-    title = sides.network_curves(ax, rows, "n", ["q"], "control: p in place of p′")
+    title = sides.network_curves(ax, rows, "n", ["q"])
     finish(ax, title, "observed inputs n", "estimation side (lines)", "xy", direct=True)
 
 

@@ -53,7 +53,7 @@ def jobs(settings: Theorem12Settings) -> Jobs:
     refined = side_jobs(
         sample,
         {"circle": _exact([*ON_THE_CIRCLE]), "parabola": _exact([(1.0, INF)])},
-        seconds=1 + sum(8e-6 * count**2 for count in cells),
+        seconds=1 + sum(3e-6 * count**2 for count in cells),
         megabytes=memory,
         estimation=".claims.theorem_12.circle:estimation_and_limit",
     )
@@ -71,7 +71,8 @@ CLAIM = Claim(
     statement=(
         r"For any $x_1, \dots, x_n$, $1 < p \le \infty$ and $1 \le q < \infty$, the largest"
         r" $\Vert f \Vert_{q,\rho}$ over the unit ball of $\mathcal{F}_{p,\pi}$ with $f(x_i) = 0$"
-        r" equals the largest $L^{p'}(\pi)$ distance from the span of the $\phi(x_i, \cdot)$ over"
+        r" equals the largest $L^{p'}(\pi)$ distance from the span of the"
+        r" $\varphi(x_i, \cdot)$ over"
         r" the unit ball of $\tilde{\mathcal{F}}_{q',\rho}$ (part 1). The Barron ball on the left"
         " goes with the uniform distance on the right (part 2), and the uniform norm on the left"
         " with the conjugate Barron ball on the right (part 3)."
@@ -93,10 +94,10 @@ CLAIM = Claim(
     ),
     panels={
         "network": "On a large model, the approximation side (rings) lies on the estimation side"
-        " (lines). With $p$ left unconjugated (crosses), it leaves the line of its colour.",
+        " (lines), for every ball and norm.",
         "parts": "The three parts and the transposed Case 3, on random matrices and neurons.",
-        "distance": "The widest distance between the ends of the two brackets. A point above the"
-        " tolerance is a search that stayed open.",
+        "distance": "The widest distance between the ends of the two brackets. The control"
+        " leaves $p$ unconjugated, and must miss.",
         "circle": "Finer grids approach the value on the whole circle, which the kernel gives for"
         " $p = 2$. Other $p$ are measured from the finest grid.",
         "remark_13": "With the features $1$ and $v$ observed on $[-1, 1]$, step densities approach"

@@ -15,9 +15,7 @@ MOST_EXPONENTS = 3
 def network(ax: Axes, table: pd.DataFrame) -> None:
     rows = table[table["experiment"] == "network"]
     n = rows["n"].max()
-    title = sides.network_curves(
-        ax, rows[rows["n"] == n], "eps", ["q", "r"], "control: r in place of r′"
-    )
+    title = sides.network_curves(ax, rows[rows["n"] == n], "eps", ["q", "r"])
     finish(ax, f"{title}, n = {n:g}", MISFIT, "estimation side (lines)", "xy", direct=True)
 
 
@@ -36,7 +34,7 @@ def barron(ax: Axes, table: pd.DataFrame) -> None:
 
 
 def distance(ax: Axes, table: pd.DataFrame) -> None:
-    sides.discrepancies(ax, table)
+    sides.discrepancies(ax, table, "r", "eps")
 
 
 def displayed_sum(ax: Axes, table: pd.DataFrame) -> None:

@@ -83,8 +83,9 @@ CLAIM = Claim(
     statement=(
         r"Let $\nu$ be a probability measure and $1 < r \le \infty$, and let the unit ball be"
         r" bounded in $L^r(\nu)$. All three parts of Theorem 12 hold with the constraint"
-        r" $\Vert f \Vert_{r,\nu} \le \epsilon$ on the left, if on the right the approximant is"
-        r" $\int c(x) \phi(x, \cdot) \, d\nu(x)$ and $\epsilon \Vert c \Vert_{r',\nu}$ is added to"
+        r" $\Vert f \Vert_{r,\nu} \le \varepsilon$ on the left, if on the right the approximant is"
+        r" $\int c(x) \varphi(x, \cdot) \, d\nu(x)$ and"
+        r" $\varepsilon \Vert c \Vert_{r',\nu}$ is added to"
         " its error."
     ),
     finding=(
@@ -98,10 +99,10 @@ CLAIM = Claim(
     ),
     panels={
         "network": "On a large model, the approximation side (rings) lies on the estimation side"
-        " (lines). With $r$ left unconjugated (crosses), it leaves the line of its colour.",
+        " (lines), for every ball and norm.",
         "barron": r"Part 2, averaged over small random matrices, for both choices of $\nu$.",
-        "distance": "The widest distance between the ends of the two brackets. A point above the"
-        " tolerance is a search that stayed open.",
+        "distance": "The widest distance between the ends of the two brackets. The control"
+        " leaves $r$ unconjugated, and must miss.",
         "displayed_sum": "One feature with the values $(1, 1)$, at $p = r = 2$: the sum needs its"
         " factor $1/n$.",
         "displayed_exponent": r"One feature with the values $(1, 0)$, at $p = 2$ and $r = \infty$:"
@@ -118,11 +119,12 @@ CLAIM = Claim(
     corrections=(
         Correction(
             where="The next display's sum",
-            printed=r"The approximant is $\sum_i c_i \phi(x_i, \cdot)$.",
-            corrected=r"It is $\frac{1}{n} \sum_i c_i \phi(x_i, \cdot)$, as eq. 22 gives.",
+            printed=r"The approximant is $\sum_i c_i \varphi(x_i, \cdot)$.",
+            corrected=r"It is $\frac{1}{n} \sum_i c_i \varphi(x_i, \cdot)$, as eq. 22 gives.",
             evidence=(
-                r"Without the factor the penalty is $n$ times too weak. For $\phi = 1$ and"
-                r" $\epsilon \le 1$ the I-complexity is $\epsilon$, and the display $\epsilon / n$."
+                r"Without the factor the penalty is $n$ times too weak. For $\varphi = 1$ and"
+                r" $\varepsilon \le 1$ the I-complexity is $\varepsilon$, and the"
+                r" display $\varepsilon / n$."
             ),
             check="displayed_sum",
             kind="slip",
@@ -133,8 +135,8 @@ CLAIM = Claim(
             corrected="It has the exponent $r'$, as in eq. 22.",
             evidence=(
                 r"For one feature with the values $1$ and $0$, $p = 2$, $r = \infty$ and small"
-                r" $\epsilon$, the I-complexity is $\epsilon$. The exponent $p$ gives"
-                r" $\sqrt{2}\,\epsilon$, even with the factor $1/n$ restored."
+                r" $\varepsilon$, the I-complexity is $\varepsilon$. The exponent $p$ gives"
+                r" $\sqrt{2}\,\varepsilon$, even with the factor $1/n$ restored."
             ),
             check="displayed_exponent",
             kind="slip",
