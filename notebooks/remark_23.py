@@ -62,7 +62,7 @@ def worst_errors(n):
     return np.max(errors, axis=0)
 
 
-sizes = 10.0 ** np.arange(3, decades + 1)
+sizes = 10.0 ** np.arange(decades - 4, decades + 1)
 curves = dict(zip(["ball", "ridge"], np.transpose([worst_errors(n) for n in sizes]), strict=True))
 curves["complexity"] = [rfdual.population_complexity(spectrum, noise / n**0.5).upper for n in sizes]
 

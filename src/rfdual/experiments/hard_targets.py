@@ -51,7 +51,9 @@ class Levels:
         eigenvalues = np.append(spectrum.eigenvalues(degree), 0.0).clip(least)[masses > 0]
         masses = masses[masses > 0]
         _, bins = np.unique(np.round(np.log(eigenvalues) / _BIN), return_inverse=True)
-        merged, counts = np.bincount(bins, masses), np.bincount(bins, masses / eigenvalues)
+        merged, counts = (
+            np.bincount(bins, w).astype(float) for w in (masses, masses / eigenvalues)
+        )
         return cls(
             merged / counts, merged, variance, spectrum.largest_beyond(degree) < variance / 5
         )

@@ -41,7 +41,7 @@ def error(ax: Axes, table: pd.DataFrame) -> None:
     worst = real.loc[real.groupby("n")["mean"].idxmax()]
     curve(ax, worst, "n", linestyle="", label="ball, real samples")
     title = f"Faster than promised, even in the worst dimension ({NAMES[name]})"
-    finish(ax, title, SIZE, "error", "xy")
+    finish(ax, title, SIZE, "uniform error (model: at one point)", "xy")
 
 
 def weights(ax: Axes, table: pd.DataFrame) -> None:

@@ -159,8 +159,8 @@ CLAIM = Claim(
     r"The result owes much to unit weights, under which a neuron is nearly linear. With weights "
     r"of norm $\sqrt{d}$, which give its input variance 1, the samples needed grow like a power "
     "of $d$ that rises without bound as the error is tightened.",
-    finding="Smooth activations are learnt uniformly faster than promised, but only with unit "
-    "weights. At the usual weight scale they need vastly more samples.",
+    finding="With the paper's unit weights, smooth activations are learnt faster than promised. "
+    "With weights of the usual, larger norm, they need vastly more samples.",
     main_check="ball_error",
     caption="Fits on real samples and in the sequence model, the spectral law behind the "
     "corollary, and what changes with larger weights.",

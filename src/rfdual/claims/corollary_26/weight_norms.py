@@ -31,7 +31,11 @@ def samples_needed(
         spectrum = Spectrum(scaled_activation(name, math.sqrt(dim)) if scaled else name, dim)
         root = math.sqrt(spectrum.trace)
         for accuracy in accuracies:
-            row = {"activation": name, "weights": "sqrt_d" if scaled else "unit", "dim": dim}
+            row: dict[str, object] = {
+                "activation": name,
+                "weights": "sqrt_d" if scaled else "unit",
+                "dim": dim,
+            }
             necessary = necessary_samples(spectrum, accuracy * root)
             row |= {"accuracy": accuracy, "log10_necessary": math.log10(necessary)}
             if name != "relu" and not scaled:

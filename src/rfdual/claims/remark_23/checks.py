@@ -23,6 +23,7 @@ from rfdual.protocol.check import Check, Sharpness
 _KERNEL = ["kernel", "dim"]
 _FITTED_RANGE = 1.001e4  # the last four decades
 _LEAST_LEVELS = 8  # with fewer levels above the noise, a slope is shown but not counted
+_FASTEST_DECAY = 2  # for a larger β, the ball parts from ridge regression only beyond n = 1e12
 _SLOPE_TOLERANCE = 0.015  # less than the gap between any two predicted powers at β = 1/4
 _QUADRATURE = 0.02  # the circle's measures are replaced by their quantiles
 
@@ -43,7 +44,8 @@ def _exponents(results: Results) -> pd.DataFrame:
     last = curves.groupby([*_KERNEL, "curve"])["n"].transform("max")
     far = curves[curves["n"] * _FITTED_RANGE >= last]
     fewest = far.groupby([*_KERNEL, "curve"])["levels_learnt"].transform("min")
-    far = far.assign(settled=fewest >= _LEAST_LEVELS)
+    late = (far["curve"] == "ball") & (far["beta"] > _FASTEST_DECAY)
+    far = far.assign(settled=(fewest >= _LEAST_LEVELS) & ~late)
     slopes = fitted_slopes(far, "inverse", "value", [*_KERNEL, "curve", "beta", "settled"])
     predicted = [float(PREDICTED[row.curve](row.beta)) for row in slopes.itertuples()]
     return slopes.assign(predicted=predicted)

@@ -33,10 +33,10 @@ def rates(ax: Axes, table: pd.DataFrame) -> None:
             real = ratio(table, "fits", f"{name}_peak", "zero_error")
             curve(ax, real, "n", series=series, linestyle="")
     ax.plot([], [], linestyle="", label="real samples", **series_style(None))
+    ax.plot([], [], color=GREY, label="sequence model")
     title = f"Ridge regression meets the lower bound's rate ({kernel_name(kernel)}, $d$ = {dim:g})"
     ylabel = r"error at a point / $\sqrt{\kappa}$"
-    finish(ax, title, SIZE, ylabel, "xy", [("measured", "sequence model")], direct=True)
-    ax.get_legend().get_lines()[-1].set_marker("")
+    finish(ax, title, SIZE, ylabel, "xy", direct=True)
 
 
 def exponents(ax: Axes, table: pd.DataFrame) -> None:

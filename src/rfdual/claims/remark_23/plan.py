@@ -113,7 +113,7 @@ _COLUMNS = FIT_COLUMNS | {
     "curve": "The estimator or the bound",
     "measured": "The fitted power, with its 95% interval",
     "predicted": r"The power that $\beta$ predicts",
-    "settled": "1 if eight levels or more are above the noise, so that the power counts",
+    "settled": "1 if the power counts in the checks, 0 if the range of $n$ is too early for it",
     "beta": r"The decay exponent: $\lambda_j \sim j^{-(1+2\beta)}$",
     "agreement": "Real samples against the model at the same sizes",
     "estimator": "Least squares on the ball, or ridge regression",

@@ -73,7 +73,7 @@ def _sampled(function: str, kernel: str, dim: int, n: int, brackets: float, **pa
 def jobs(settings: Theorem22Settings) -> Jobs:
     cases = list(product(sorted({*settings.activations, *settings.kernels}), settings.dims))
     sizes, noise, delta = settings.sizes, settings.noise, settings.delta
-    chances = {"noise": noise, "delta": delta}
+    chances: dict[str, Any] = {"noise": noise, "delta": delta}
     return {
         "fits": [
             fit_errors_job(*case, n, noise, settings.repetitions) for case in cases for n in sizes
@@ -100,6 +100,7 @@ def jobs(settings: Theorem22Settings) -> Jobs:
             )
             for dim in settings.relu_dims
         ],
+        "model": [Job("complexity", _HERE + "spectral_links:relu_model", random=True)],
         "projections": [
             Job(
                 "approximation",
@@ -163,7 +164,8 @@ _CORRECTIONS = (
         printed=r"$e(n, \delta)$ holds the term $\kappa^2 \log^3 n$.",
         corrected=r"The term is $\kappa \log^3 n$.",
         evidence=r"Every other term scales like $\sqrt{\kappa}$ when $\sigma$ and the noise are "
-        "rescaled together.",
+        r"rescaled together. The square comes from putting $\kappa$ for $M = R = \sqrt{\kappa}$ in "
+        "Theorem 18. For a fixed kernel only the constant changes.",
         kind="slip",
     ),
 )
@@ -191,6 +193,7 @@ _COLUMNS = FIT_COLUMNS | {
     "beyond": r"The mass beyond degree $k$, $\sum_{i>k} N_i t_i$",
     "excess": "That mass over the tail; the proof needs at most 1",
     "slopes": "The rate of the explicit bound for ReLU, far beyond any sample",
+    "model": "The rate of the ball's error at a point in the sequence model, for ReLU",
     "slope": r"Slope of the logarithm against $\log n$",
     "exponent": r"The exponent of eq. 35, $-\beta/(4\beta+2)$",
     "projections": "Lemma 36: fitting a ReLU neuron by harmonics, on a grid",
@@ -208,8 +211,8 @@ CLAIM = Claim(
         r"$q_L(d) = \sup_m L(m)/L((d+1)m)$. From $n$ uniform points with $\varsigma$-subgaussian "
         r"noise, least squares on the unit ball learns any target in that ball, with probability "
         r"$1 - \delta$, to a uniform error $\lesssim \inf_{m \ge 1} \sqrt{q_L(d) L(m)} + "
-        r"\sqrt{m}\,(\varepsilon + e)$. Here $\varepsilon^4 = \varsigma^2 \kappa\,"
-        r"(1 + \log(1/\delta))/n$ and $e^2 = \kappa\,(\log^3 n + \log(1/\delta))/n$."
+        r"\sqrt{m}\,(e_1 + e_2)$. Here $e_1^4 = \varsigma^2 \kappa\,"
+        r"(1 + \log(1/\delta))/n$ and $e_2^2 = \kappa\,(\log^3 n + \log(1/\delta))/n$."
     ),
     ours=(
         r"The factor $q_L(d)$ is not needed, and every constant can be named. With probability "
@@ -217,8 +220,8 @@ CLAIM = Claim(
         r"$E^2 = 4\varsigma\sqrt{\kappa/n}\,(1 + \sqrt{2\log(1/\delta)}) + "
         r"40\kappa\log(n/\delta)/n$."
     ),
-    finding="Least squares on the ball learns faster than the theorem promises: at sampled sizes "
-    "its uniform error is close to the best possible.",
+    finding="On hard targets, least squares on the ball learns faster than the theorem promises, "
+    "and stays within a small multiple of the I-complexity.",
     main_check="ball_error",
     caption="Fits on real samples, each on the worst of a family of targets, and the lemmas "
     "behind the bound. Uniform errors of fits are found by search, so they are lower ends.",

@@ -8,8 +8,8 @@ import pandas as pd
 
 from rfdual.complexity.sphere.population import population_complexity
 from rfdual.complexity.sphere.series import if_in_reach
-from rfdual.experiments.hard_targets import Levels
-from rfdual.experiments.sequence_model import ball_ridges
+from rfdual.experiments.hard_targets import Levels, decay_exponent
+from rfdual.experiments.sequence_model import ball_errors, ball_ridges
 from rfdual.experiments.types import Arrays
 from rfdual.experiments.uniform_bound import (
     bound_exponent,
@@ -87,6 +87,14 @@ def relu_rate(*, dim: int, noise: float, delta: float) -> pd.DataFrame:
             "exponent": -float(bound_exponent(beta)),
         }
     )
+
+
+def relu_model(*, rng: np.random.Generator) -> pd.DataFrame:
+    """The ball's error at a point in the sequence model, for ReLU at d = 3 and unit noise."""
+    spectrum, sizes = Spectrum("relu", 3), np.logspace(7, 11, 13)
+    errors = [ball_errors(Levels.of(spectrum, 1 / n), rng).mean() for n in sizes]
+    exponent = -float(bound_exponent(decay_exponent(spectrum)))
+    return pd.DataFrame({"dim": 3, "n": sizes, "error": errors, "exponent": exponent})
 
 
 def relu_projections(*, dim: int, max_degree: int) -> pd.DataFrame:
