@@ -24,8 +24,10 @@ def _unconjugated_weights(real, model, p):
 
 
 def _first_inputs_only(real, side, g, direction):
-    uniform = side.problem.q == math.inf
-    return real(side, g[: len(g) // 2 + 1] if uniform else g, direction)
+    if side.problem.q < math.inf:
+        return real(side, g, direction)
+    bound = real(side, g[: len(g) // 2 + 1], direction)
+    return max(bound, abs(g @ side.best.u).max())  # or the bracket would refuse its own ends
 
 
 ESTIMATION = "rfdual.finite.estimation:i_complexity"

@@ -94,7 +94,7 @@ CLAIM = Claim(
     ),
     panels={
         "network": "On a large model, the approximation side (rings) lies on the estimation side"
-        " (lines), for every ball and norm.",
+        " (lines), in every setting.",
         "parts": "The three parts and the transposed Case 3, on random matrices and neurons.",
         "distance": "The widest distance between the ends of the two brackets. The control"
         " leaves $p$ unconjugated, and must miss.",

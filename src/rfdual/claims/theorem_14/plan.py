@@ -99,7 +99,7 @@ CLAIM = Claim(
     ),
     panels={
         "network": "On a large model, the approximation side (rings) lies on the estimation side"
-        " (lines), for every ball and norm.",
+        " (lines), in every setting.",
         "barron": r"Part 2, averaged over small random matrices, for both choices of $\nu$.",
         "distance": "The widest distance between the ends of the two brackets. The control"
         " leaves $r$ unconjugated, and must miss.",
