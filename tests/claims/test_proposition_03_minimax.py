@@ -7,6 +7,7 @@ from rfdual.claims.proposition_03.minimax import (
     polytope_minimax,
     simplex_model,
 )
+from rfdual.claims.proposition_03.optimal_recovery import worst_pair_gap
 from rfdual.claims.theorem_20.noisy_minimax import ridge_risks, two_point_risks
 from rfdual.finite.estimation import i_complexity
 from rfdual.finite.model import FiniteModel
@@ -44,3 +45,11 @@ def test_noisy_ends_on_the_constant_functions():
     errors = 2 * np.random.default_rng(0).normal(size=designs.shape)
     risk = ridge_risks(FiniteModel([[1.0]]), designs, errors, 2.0).mean()
     assert risk == pytest.approx(0.5 + 0.5 * np.sqrt(2 / np.pi), rel=0.01)
+
+
+@pytest.mark.parametrize("eps", [0.1, 1.0, 3.0])
+def test_the_worst_pair_of_linear_functions(eps):
+    # The difference has length at most 2 and a first coordinate of at most eps.
+    first = min(eps, 2 * 0.6)
+    exact = 0.6 * first + 0.8 * np.sqrt(4 - first**2)
+    assert worst_pair_gap(np.array([[1.0, 0.0]]), np.array([0.6, 0.8]), eps) == pytest.approx(exact)

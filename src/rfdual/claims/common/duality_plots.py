@@ -58,4 +58,5 @@ def discrepancies(ax: Axes, table: pd.DataFrame, *varied: str) -> None:
     misses = (right["mean_y"] / right["mean_x"] - 1).abs()
     ax.plot(right["mean_x"], misses.clip(lower=FLOOR), "kx", label="control")
     ax.axhline(RTOL, color=GREY, ls="--", label="tolerance")
-    finish(ax, "Distance between the sides", "I-complexity", "relative distance", "y", ncols=3)
+    labels = "Distance between the sides", "I-complexity", "relative distance"
+    finish(ax, *labels, "y", ncols=3, frameon=True)  # or its markers would pass for data

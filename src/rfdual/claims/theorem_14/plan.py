@@ -43,7 +43,7 @@ class Theorem14Settings(ModelSettings):
         description="Further exponents q, which cost more: run at the middle eps and the middle r"
     )
     network_epsilons: Grid[Positive] = Field(
-        [0.003, 0.01, 0.03, 0.1], description="Bounds on the misfit for the large model"
+        [0.01, 0.03, 0.1], description="Bounds on the misfit for the large model"
     )
 
 
