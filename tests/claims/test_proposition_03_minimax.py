@@ -8,7 +8,7 @@ from rfdual.claims.proposition_03.minimax import (
     simplex_model,
 )
 from rfdual.claims.proposition_03.optimal_recovery import worst_pair_gap
-from rfdual.claims.theorem_20.noisy_minimax import ridge_risks, two_point_risks
+from rfdual.claims.theorem_20.noisy_minimax import ridge_weights, two_point_risks, worst_biases
 from rfdual.finite.estimation import i_complexity
 from rfdual.finite.model import FiniteModel
 
@@ -40,11 +40,12 @@ def test_other_models_are_refused():
 
 def test_noisy_ends_on_the_constant_functions():
     # n = 4 and noise 2 give the mean a deviation of 1; ridge regression halves it.
-    designs = np.zeros((20_000, 4), dtype=int)
+    designs = np.zeros((1, 4), dtype=int)
     assert two_point_risks(np.ones(1), designs, 2.0).mean() == pytest.approx(1.5 * ndtr(-0.75))
-    errors = 2 * np.random.default_rng(0).normal(size=designs.shape)
-    risk = ridge_risks(FiniteModel([[1.0]]), designs, errors, 2.0).mean()
-    assert risk == pytest.approx(0.5 + 0.5 * np.sqrt(2 / np.pi), rel=0.01)
+    model = FiniteModel([[1.0]])
+    weights = ridge_weights(model, designs, 2.0)
+    assert weights == pytest.approx(1 / 8)
+    assert worst_biases(model, designs, weights) == pytest.approx(0.5)
 
 
 @pytest.mark.parametrize("eps", [0.1, 1.0, 3.0])

@@ -59,4 +59,4 @@ def discrepancies(ax: Axes, table: pd.DataFrame, *varied: str) -> None:
     ax.plot(right["mean_x"], misses.clip(lower=FLOOR), "kx", label="control")
     ax.axhline(RTOL, color=GREY, ls="--", label="tolerance")
     labels = "Distance between the sides", "I-complexity", "relative distance"
-    finish(ax, *labels, "y", ncols=3, frameon=True)  # or its markers would pass for data
+    finish(ax, *labels, "y", ncols=3, edgecolor=GREY)  # unframed, its markers would pass for data
