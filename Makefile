@@ -42,7 +42,7 @@ test-floors: $(READY)
 	@set -e; scratch=$$(mktemp -d); trap 'rm -rf "$$scratch"' EXIT; \
 	sed -n 's/^  "\([a-z0-9-]*\)>=\([0-9.]*\).*/\1==\2/p' pyproject.toml > "$$scratch/floors.txt"; \
 	$(PYTHON) -m venv "$$scratch/env"; \
-	"$$scratch/env/bin/pip" install --quiet --constraint "$$scratch/floors.txt" --editable '.[dev,hpc]'; \
+	"$$scratch/env/bin/pip" install --quiet --constraint "$$scratch/floors.txt" --editable '.[dev]'; \
 	"$$scratch/env/bin/pytest" --numprocesses auto --maxprocesses 4 --dist loadfile
 
 test-slurm: $(READY)

@@ -91,7 +91,7 @@ if __name__ == "__main__":
         with multiprocessing.get_context("spawn").Pool(1) as pool:
             seconds, megabytes = pool.apply(measure, [job])
         print(
-            f"{target}: {seconds:.1f} s for an estimate of {job.seconds:.1f} (largest {largest:.0f}); "
+            f"{target}: {seconds:.1f} s for {job.seconds:.1f} (largest {largest:.0f}); "
             f"{megabytes:.0f} MB for {BASE_MEGABYTES + job.megabytes:.0f}; {job.labels}",
             flush=True,
         )

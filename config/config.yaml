@@ -85,7 +85,7 @@ theorem_14:
   network_inputs: 200
   network_atoms: 300
   network_sizes: [60]
-  network_epsilons: [0.003, 0.01, 0.03, 0.1]
+  network_epsilons: [0.01, 0.03, 0.1]
 
 lemma_17:
   sizes: [3, 12, 50, 200]

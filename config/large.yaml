@@ -59,9 +59,9 @@ theorem_12:
   qs: [1, 1.5, 2, 4]
   case_3_ps: [1.2, 1.5, 2]
   cells: [11, 31, 101, 301, 1001, 3001]
-  network_inputs: 400
-  network_atoms: 600
-  network_sizes: [8, 15, 30, 60, 120]
+  network_inputs: 1000
+  network_atoms: 300  # with 600, the solver stalls near the tolerance of the checks
+  network_sizes: [4, 8, 15, 30, 45, 60]
 
 theorem_14:
   activations: [step, relu, relu2, tanh, gelu]
@@ -73,9 +73,9 @@ theorem_14:
   rs: [1.5, 2, 4, inf]
   epsilons: [0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8]
   inner_qs: [1.5, 2, 4]
-  network_inputs: 400
-  network_atoms: 600
-  network_sizes: [120]
+  network_inputs: 1000
+  network_atoms: 300  # with 600, the solver stalls near the tolerance of the checks
+  network_sizes: [30, 60]
   network_epsilons: [0.001, 0.003, 0.01, 0.03, 0.1]
 
 lemma_17:

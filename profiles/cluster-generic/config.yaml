@@ -15,12 +15,10 @@ cluster-generic-submit-cmd: >-
   --time={resources.runtime} --output=results/logs/cluster/%j.log
 # Gets the id, and prints running, success or failed. Without it a cancelled job would hang the run.
 # A controller that does not answer counts as running; a job that it does not know, as failed.
-# Patterns match anywhere, because squeue may add warnings. A preempted job that is requeued is PENDING.
+# The state is marked with @, because squeue may add warnings. Snakemake allows 255 characters here.
 cluster-generic-status-cmd: >-
-  sh -c 'case $(squeue -h -t all -o "<%T>" -j "$0" 2>&1) in
-  *"<COMPLETED>"*) echo success;;
-  *"<FAILED>"*|*"_FAIL>"*|*"<CANCEL"*|*"<TIMEOUT"*|*"<OUT_OF"*|*"<DEADLINE"*|*"<PREEMPTED"*) echo failed;;
-  *"<"*">"*) echo running;;
-  *"Invalid job id"*|"") echo failed;;
+  sh -c 'case $(squeue -h -t all -o @%T@ -j "$0" 2>&1) in
+  *@COMPLETED@*) echo success;;
+  *@*FAIL*@*|*@CANCEL*|*@TIMEOUT*|*@OUT_OF*|*@DEAD*|*@PREEMPTED*|*"Invalid job"*|"") echo failed;;
   *) echo running;; esac'
 cluster-generic-cancel-cmd: scancel

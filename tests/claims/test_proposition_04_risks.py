@@ -3,13 +3,9 @@ import numpy as np
 import pytest
 from scipy.special import ndtr
 
-from rfdual.claims.proposition_03.worst_targets import (
-    linear_errors,
-    orthonormal_values,
-    worst_pair_gap,
-)
 from rfdual.claims.proposition_04.bounded_mean import bayes_risk, bounded_mean_minimax
 from rfdual.experiments.linear_risk import hard_target, mean_absolute, point_risks
+from rfdual.experiments.rkhs_coordinates import orthonormal_values
 from rfdual.experiments.two_point import two_point_constant
 from rfdual.sphere.kernels import SphereKernel
 from rfdual.sphere.sampling import sample_sphere
@@ -71,15 +67,7 @@ def test_exact_risks_match_a_simulation():
     inputs = np.vstack([points, query])
     hard = hard_target(kernel, inputs @ query[0], noise**2 / 10)
     assert risks.hard_target[0] == pytest.approx(simulated(hard), rel=0.01)
-    basis = orthonormal_values(kernel, inputs)
-    (worst,) = linear_errors(lambda y: weights @ y, basis[:-1], basis[-1:])
+    basis = orthonormal_values(kernel(inputs))
+    worst = weights[0] @ basis[:-1] - basis[-1]
     worst_values = basis @ worst / np.linalg.norm(worst)
     assert risks.worst_target[0] == pytest.approx(simulated(worst_values), rel=0.01)
-
-
-@pytest.mark.parametrize("eps", [0.1, 1.0, 3.0])
-def test_the_worst_pair_of_linear_functions(eps):
-    # The difference has length at most 2 and a first coordinate of at most eps.
-    first = min(eps, 2 * 0.6)
-    exact = 0.6 * first + 0.8 * np.sqrt(4 - first**2)
-    assert worst_pair_gap(np.array([[1.0, 0.0]]), np.array([0.6, 0.8]), eps) == pytest.approx(exact)

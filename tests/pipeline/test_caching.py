@@ -71,7 +71,7 @@ def test_an_entry_records_its_parameters_inputs_and_versions(finished):
     first, second = (json.loads(zipfile.ZipFile(p).read("record.json")) for p in (sample, measure))
     assert first["params"] == {"dim": 3, "n": 2, "repetitions": 200}
     assert second["inputs"] == {"sample": first["key"]}
-    assert sample.name == f"sample_points,dim=3,n=2,repetitions=200.{first['key']}.zip"
+    assert sample.name == f"sample_points+dim=3+n=2+repetitions=200.{first['key']}.zip"
     assert second["versions"]["pandas"] == pd.__version__
 
 
@@ -128,3 +128,14 @@ def test_other_library_versions_are_named_with_the_way_to_recompute(finished):
     assert finished.run("tables", "--forceall") == NUMERICAL
     finished.run("tables")
     assert "installed:" not in finished.output
+
+
+def test_claims_share_jobs_only_when_all_are_wanted(fresh):
+    fresh.add_claim("twin")
+    fresh.configure(claims=[CLAIM, "twin"], twin={"dims": [7], "repetitions": 200})
+    fresh.run("twin", "--dry-run")
+    assert " more" not in fresh.output
+    fresh.run("figures", cores=2)
+    assert len(list((fresh / "results/logs/figure").iterdir())) == 1
+    assert fresh.verdicts() == {CLAIM: "holds", "twin": "holds"}
+    assert (fresh / "figures/twin.png").is_file() and (fresh / PUBLISHED[0]).is_file()

@@ -1,6 +1,7 @@
 """Messages that say all that a user needs."""
 
 import sys
+import textwrap
 from collections.abc import Iterable
 
 PREFIX = "rfdual: "  # how `rfdual run` tells our lines from Snakemake's
@@ -11,7 +12,7 @@ class PipelineError(ValueError):
 
 
 def notify(message: str) -> None:
-    print(PREFIX + message, file=sys.stderr, flush=True)
+    print(textwrap.indent(message, PREFIX), file=sys.stderr, flush=True)
 
 
 def refusal(problems: Iterable[str]) -> PipelineError:

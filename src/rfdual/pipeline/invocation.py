@@ -28,7 +28,7 @@ from rfdual.pipeline.planner import build_plan
 from rfdual.pipeline.publish import publish_verdicts
 from rfdual.pipeline.summary import summary
 from rfdual.pipeline.survey import Survey, survey
-from rfdual.pipeline.tasks import Task, share_processes
+from rfdual.pipeline.tasks import Task, share_across_claims, share_processes
 from rfdual.pipeline.upkeep import discard_partial_files
 
 # Newer than every published file. As an input that is not ancient, it has that file made again.
@@ -59,7 +59,10 @@ class Run:
             # A cluster job reads the frozen plan, which no later edit can reach.
             self.plan = self._plan(config) if workflow.is_main_process else Plan.frozen()
             self._found = survey(self.plan) if workflow.is_main_process else Survey()
-        self._tasks = share_processes(self.plan)
+        self._use(share_processes(self.plan))
+
+    def _use(self, tasks: list[Task]) -> None:
+        self._tasks = tasks
         self._by_key = {step.key: task for task in self._tasks for step in task.steps}
         self._by_output = {path: task for task in self._tasks for path in task.outputs}
 
@@ -143,7 +146,7 @@ class Run:
         def find(_: Any) -> list[str]:
             if claim and claim not in self.plan.config["claims"]:
                 sys.exit(f"The target {claim} is not among the config's claims.")
-            self._prepare()
+            self._prepare(for_every_claim=claim is None)
             return [
                 self._request(task)
                 for task in self._tasks
@@ -176,11 +179,22 @@ class Run:
     def _uses_conda(self) -> bool:
         return DeploymentMethod.CONDA in self._workflow.deployment_settings.deployment_method
 
-    def _prepare(self) -> None:
+    def _claims_may_share(self) -> bool:
+        """Not on a cluster, nor where a claim is singled out or must outlive another's failure."""
+        workflow = self._workflow
+        if self._is_module or workflow.executor_plugin is None or not workflow.local_exec:
+            return False
+        one_target = len(workflow.dag.targetrules) == 1 and not workflow.dag.targetfiles
+        return one_target and not workflow.execution_settings.keep_going
+
+    def _prepare(self, for_every_claim: bool = False) -> None:
         """Runs at the first request for inputs, since a module or --no-hooks has no onstart."""
         if self._prepared:
             return
         self._prepared, workflow = True, self._workflow
+        if for_every_claim and self._claims_may_share():
+            finished = [task for task in self._tasks if not self._missing(task)]
+            self._use(finished + share_across_claims(filter(self._missing, self._tasks)))
         for task in sorted(self._tasks, key=lambda task: task.steps[0].level):
             if (
                 not workflow.dag.forcefiles.isdisjoint(task.outputs)
@@ -221,7 +235,8 @@ class Run:
             link.unlink(missing_ok=True)
             link.symlink_to(PACKAGE)
         for task in self._tasks:
-            self.plan.work |= dict.fromkeys(task.outputs, self._to_compute(task))
+            self.plan.work |= {path: [step.key for step in task.steps] for path in task.outputs}
+            self.plan.due += self._to_compute(task)
         self.plan.freeze()
         publish_verdicts(self.plan)
         if not self._is_module:  # were cluster jobs handed the config, an edit could crash them
@@ -239,7 +254,8 @@ class Run:
     def announce(self) -> None:
         """Tell ``rfdual run`` which entries are about to be computed."""
         outputs = [str(path) for job in self._workflow.dag.needrun_jobs() for path in job.output]
-        self._tell_progress([key for path in outputs for key in self.plan.work.get(path, ())])
+        keys = {key for path in outputs for key in self.plan.work.get(path, ())}
+        self._tell_progress([key for key in self.plan.due if key in keys])
 
     def _tell_progress(self, keys: list[str]) -> None:
         if file := os.environ.get(PROGRESS_VARIABLE):

@@ -2,7 +2,7 @@
 
 import json
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -46,7 +46,8 @@ class Step:
     def path(self) -> Path:
         """The entry, under a name that tells a reader of the DAG or the logs what it is."""
         labels = [f"{name}={_short(value)}" for name, value in sorted(self.labels.items())]
-        name = re.sub(r"[^\w=.,+-]", "_", ",".join([self.function, *labels]), flags=re.ASCII)
+        # No comma: Snakemake would split a cluster job's wildcards there.
+        name = re.sub(r"[^\w=.+-]", "_", "+".join([self.function, *labels]), flags=re.ASCII)
         return CACHE / self.folder / f"{name[:100]}.{self.key}.zip"
 
     @property
@@ -69,13 +70,15 @@ def _short(value: Any) -> str:
 class Plan:
     """``steps`` lists inputs before their users, and ``code`` the files behind each code hash.
 
-    ``work`` maps each output of a Snakemake job to the steps that the job computes.
+    ``work`` maps each output of a Snakemake job to that job's steps, of which it computes
+    those that are ``due``.
     """
 
     config: dict[str, Any]
     steps: dict[str, Step] = field(default_factory=dict)
     code: dict[str, dict[str, str]] = field(default_factory=dict)
     work: dict[str, list[str]] = field(default_factory=dict)
+    due: list[str] = field(default_factory=list)
 
     @cached_property
     def published(self) -> dict[str, Step]:
@@ -84,7 +87,7 @@ class Plan:
 
     def freeze(self) -> None:
         steps = [vars(step) for step in self.steps.values()]
-        content = {"config": self.config, "steps": steps, "code": self.code, "work": self.work}
+        content = {item.name: getattr(self, item.name) for item in fields(self)} | {"steps": steps}
         write_atomically(FROZEN_PLAN, json.dumps(content).encode())
 
     @classmethod

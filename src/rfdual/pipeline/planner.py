@@ -22,6 +22,7 @@ from rfdual.protocol.job import Job
 
 # The least level of a rule's steps. A sample that is built on another one has the rule `label`.
 LEVELS = {"spectrum": 0, "sample": 1, "label": 2, "fit": 3, "complexity": 4, "approximation": 4}
+LEVELS["aggregate"] = 5
 
 
 def build_plan(config: Config) -> Plan:

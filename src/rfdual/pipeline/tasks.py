@@ -1,6 +1,7 @@
 """Which steps share a Snakemake job, and so a process and its imports."""
 
 import math
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 
 from rfdual.pipeline.plan import BASE_MEGABYTES, Plan, Step
@@ -19,7 +20,7 @@ class Task:
     @property
     def outputs(self) -> list[str]:
         """Asking for any one of these makes them all."""
-        return [*self.steps[0].files] or [str(step.path) for step in self.steps]
+        return [path for step in self.steps for path in step.files or [str(step.path)]]
 
     @property
     def seconds(self) -> float:
@@ -47,19 +48,27 @@ class Task:
         return math.ceil(2 + 4 * self.seconds / 60) << (attempt - 1)
 
 
-def share_processes(plan: Plan) -> list[Task]:
-    """Steps share a task only within one rule and level, and for the same claims.
-
-    So no task waits on itself, and a target builds nothing for another claim.
-    """
-    tasks: list[Task] = []
-    filling: dict[tuple[object, ...], Task] = {}
-    for step in plan.steps.values():
-        kind = (step.key,) if step.files else (step.folder, step.level, *step.claims)
-        if kind in filling and filling[kind].seconds + step.seconds <= SHARED_SECONDS:
-            filling[kind].steps.append(step)
+def _merged(tasks: Iterable[Task], kind_of: Callable[[Step], Hashable]) -> list[Task]:
+    """Only steps of one rule and level are merged, so that no task waits on itself."""
+    merged: list[Task] = []
+    filling: dict[Hashable, Task] = {}
+    for task in tasks:
+        step = task.steps[0]
+        kind = (step.folder, step.level, kind_of(step))
+        if kind in filling and filling[kind].seconds + task.seconds <= SHARED_SECONDS:
+            filling[kind].steps += task.steps
         else:
-            tasks.append(Task([step]))
-            if kind not in filling or step.seconds < filling[kind].seconds:
-                filling[kind] = tasks[-1]
-    return tasks
+            merged.append(Task([*task.steps]))
+            if kind not in filling or task.seconds < filling[kind].seconds:
+                filling[kind] = merged[-1]
+    return merged
+
+
+def share_processes(plan: Plan) -> list[Task]:
+    """Tasks whose steps serve the same claims, so that a target builds nothing for another."""
+    return _merged((Task([step]) for step in plan.steps.values()), lambda step: (*step.claims,))
+
+
+def share_across_claims(tasks: Iterable[Task]) -> list[Task]:
+    """Fewer tasks, for a run that wants every claim."""
+    return _merged(tasks, lambda _: None)

@@ -4,11 +4,12 @@ import os
 import sys
 import time
 import traceback
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import get_args
 
-from rfdual.pipeline.errors import PREFIX, PipelineError
+from rfdual.pipeline.errors import PipelineError, notify
 from rfdual.pipeline.libraries import loaded_versions
 from rfdual.pipeline.plan import Plan, Step
 from rfdual.pipeline.publish import publish
@@ -62,37 +63,42 @@ def run_step(step: Step, plan: Plan) -> None:
     write_entry(step.path, record, members)
 
 
-def _run_logged(steps: list[Step], plan: Plan, log: str) -> list[str]:
-    """Compute each step with all output in the log, and describe those that fail."""
-    consoles, failures = {stream: os.dup(stream) for stream in (1, 2)}, []
-    with Path(log).open("w") as file:
+@contextmanager
+def _logging_to(log: str) -> Iterator[None]:
+    """Catches what libraries and child processes print, too."""
+    consoles = {stream: os.dup(stream) for stream in (1, 2)}
+    with Path(log).open("a") as file:
         for stream in consoles:
             os.dup2(file.fileno(), stream)
-    for step in steps:
-        print(step.description, flush=True)
-        try:
-            run_step(step, plan)
-        except Exception as error:
-            traceback.print_exc()
-            kind = "" if isinstance(error, PipelineError) else f"{type(error).__name__}: "
-            failures.append(f"{step.description} failed: {kind}{error}\nIts log is {log}")
-    sys.stdout.flush()
-    for stream, console in consoles.items():
-        os.dup2(console, stream)
-    return failures
-
-
-def main(output: str, log: str) -> str | None:
-    """The exit status: a message if anything failed."""
-    plan = Plan.frozen()
-    steps = [plan.steps[key] for key in plan.work[output]]
     try:
-        failures = _run_logged(steps, plan, log)
-        if output in plan.published and not failures:
-            publish(plan.published[output], plan)
-    except (PipelineError, OSError) as error:
-        failures = [f"publishing {output} failed: {error}"]
-    return "\n".join(PREFIX + line for text in failures for line in text.splitlines()) or None
+        yield
+    except Exception:
+        traceback.print_exc()
+        raise
+    finally:
+        sys.stdout.flush()
+        for stream, console in consoles.items():
+            os.dup2(console, stream)
+            os.close(console)
+
+
+def main(output: str, log: str) -> int:
+    """Compute and publish the steps behind an output. One that fails does not stop the others."""
+    plan, status = Plan.frozen(), 0
+    due = set(plan.due)
+    for step in (plan.steps[key] for key in plan.work[output]):
+        try:
+            with _logging_to(log):
+                print(step.description if step.key in due else f"{step.description} is cached")
+                if step.key in due:
+                    run_step(step, plan)
+            if step.files:
+                publish(step, plan)
+        except Exception as error:
+            kind = "" if isinstance(error, PipelineError) else f"{type(error).__name__}: "
+            notify(f"{step.description} failed: {kind}{error}\nIts log is {log}")
+            status = 1
+    return status
 
 
 if __name__ == "__main__":
