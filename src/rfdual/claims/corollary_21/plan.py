@@ -95,7 +95,8 @@ CLAIM = Claim(
     r"\min(1, \varsigma/\sqrt{\kappa})\,\Lambda(n)$ in the mean from $n$ inputs drawn from $\rho$ "
     r"with Gaussian noise, where $\kappa$ is the trace under $\rho$.",
     ours=r"Part 1 holds with constant 1, and part 2 with Proposition 4's $c \approx 0.34$. A flat "
-    r"spectrum attains both, so no better bound depends on the tail alone.",
+    r"spectrum attains part 1, and part 2 up to the factor $c$ when "
+    r"$\varsigma \ge \sqrt{\kappa}$.",
     finding="For kernels on spheres, a square and an interval, no design gets below the spectral "
     "floor, and a flat spectrum reaches it.",
     main_check="floor",

@@ -83,10 +83,10 @@ CLAIM = Claim(
     r"values carry Gaussian noise of deviation $\varsigma$. Every estimator has a worst-case mean "
     r"error $\gtrsim I_\rho(\varsigma/\sqrt{n})$; the proof gives the constant 1/6.",
     ours=r"The constant can be raised to $c = \max_t 2t\Phi(-t) \approx 0.34$. For a kernel on the "
-    r"sphere the bound has a converse at each point: ridge regression errs by at most "
+    r"sphere the bound has a converse at each point: ridge regression errs in the mean by at most "
     r"$\sqrt{1 + \kappa/\varsigma^2}\,I_\rho(\varsigma/\sqrt{n})$.",
     finding="The bound has the right size: the exact minimax risk of the simplest class, and the "
-    "risk of ridge regression, stay within a small constant factor of it.",
+    "risk of ridge regression at a point, stay within a small constant factor of it.",
     main_check="minimax_bound",
     caption="Risks under Gaussian noise against the population I-complexity. Colours mean the same "
     "in every panel, and bars are 95% intervals over the designs.",

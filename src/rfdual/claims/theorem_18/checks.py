@@ -231,4 +231,8 @@ def sharpness(results: Results) -> Sharpness:
     delta, atoms, _, _ = _bounded(results)
     rows = atoms[atoms["p"] <= 2].groupby([*ATOM_CASE, "m"], as_index=False)["error"].mean()
     stated = ((np.log(rows["m"]) ** 3 - np.log(delta)) / rows["m"]) ** (1 - 1 / rows["p"])
-    return by_ratio(rows["error"], stated, "disjoint atoms, against eq. 29 with constant 1")
+    basis = (
+        "disjoint atoms at the least $m$ and $p$, against eq. 29 with constant 1; the gap grows "
+        r"like $(\log m)^{2/p'}$"
+    )
+    return by_ratio(rows["error"], stated, basis)

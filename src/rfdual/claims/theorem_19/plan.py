@@ -186,10 +186,11 @@ CLAIM = Claim(
     r"The range of $p$ is that of Theorem 18, which we read as $1 < p \le 2$.",
     ours=r"We prove a form with every constant spelt out, for $\Vert c\Vert_p \le (2m)^{1/p}$; for "
     r"$p < 2$ its term in $n$ is $n^{-1/2}$ even without noise. The theorem does not say that the "
-    r"$\ell_p$ fit beats ridge regression. We find that it does when features far outnumber "
-    "samples and the target's density is concentrated. Otherwise it gains little, or loses.",
-    finding="The confidence terms lack an exponent. All three rates are attained, and with many "
-    "features and a concentrated target the fit beats ridge regression.",
+    r"$\ell_p$ fit beats ridge regression. We find that it does, for ReLU and without noise, when "
+    "features far outnumber samples and the target's density is concentrated. Otherwise it gains "
+    "little, or loses.",
+    finding="The confidence terms lack an exponent. The three rates are attained up to "
+    "logarithms. Without noise, on concentrated targets, the fit can beat ridge regression.",
     main_check="rates",
     caption="Where the fit gains on kernel methods, and features of values ±1 on which each term "
     "of the bound is attained. Bars are 95% intervals.",
@@ -228,11 +229,10 @@ CLAIM = Claim(
         ),
         Correction(
             where="Theorem 19, range of $p$",
-            printed="Our copy shows no range.",
+            printed="The theorem states no range.",
             corrected=r"$1 < p \le 2$",
-            evidence="The proof rests on Theorem 18, whose range is illegible in our copy and "
-            "whose rate needs this one.",
-            kind="transcription",
+            evidence="It inherits the range of Theorem 18, on which its proof rests.",
+            kind="slip",
         ),
         Correction(
             where="Lemma 31, the coefficients",
