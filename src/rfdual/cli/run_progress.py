@@ -83,6 +83,9 @@ def follow(command: list[str]) -> int:
             process = subprocess.Popen(command, stderr=file, env=environment)
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda received, _: process.send_signal(received))
+        if sys.stdin and sys.stdin.isatty():
+            # Ctrl-C reaches Snakemake by itself, and a second one would cut short its clean-up.
+            signal.signal(signal.SIGINT, signal.SIG_IGN)
         lines, state = _watch(process, log, news)
     theirs = [line for line in lines if not line.startswith(PREFIX)]
     if state is None:  # no run began, so Snakemake's words are the answer

@@ -29,7 +29,7 @@ def build_plan(config: Config) -> Plan:
     """Every step of the selected claims; a config that is too large is refused."""
     planner = _Planner(config)
     claims = [get_claim(claim_id) for claim_id in config.settings]
-    inputs = {}
+    inputs: dict[str, str] = {}
     for claim in claims:
         try:
             keys = planner.add_claim(claim)
