@@ -1,4 +1,4 @@
-"""Exponents and the norms of vectors that carry probability weights."""
+"""Arrays of doubles: exponents, and the norms of vectors that carry probability weights."""
 
 import math
 
@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.special import gammaln
 
 Array = NDArray[np.float64]
+MACHINE_EPS = float(np.finfo(float).eps)
 
 
 def conjugate(p: float) -> float:

@@ -5,7 +5,7 @@ import pytest
 from claim_kit import assert_sound, quick_results
 
 from rfdual.claims.corollary_24.constants import circle_ratio, proved_constant, tail_exponent
-from rfdual.experiments.tail_rates import least_scaled_tail
+from rfdual.claims.corollary_24.experiments import least_scaled_tail
 from rfdual.sphere.powers import log_tail_constant, polynomial_tail_constant
 from rfdual.sphere.spectrum import Spectrum
 

@@ -8,7 +8,7 @@ import pytest
 from claim_kit import assert_sound
 
 from rfdual.experiments.error_search import Errors, largest_errors, zonal_values
-from rfdual.experiments.hard_targets import Levels, Target, decay_exponent
+from rfdual.experiments.hard_targets import NoisyLevels, Target, decay_exponent
 from rfdual.experiments.sequence_model import ball_errors, ball_ridges, ridge_error
 from rfdual.sphere.harmonics import multiplicity
 from rfdual.sphere.kernels import SphereKernel
@@ -36,12 +36,12 @@ def test_a_smooth_kernel_has_no_decay_exponent(kernel):
 def test_merged_levels_keep_the_degrees_of_freedom():
     spectrum, variance = Spectrum("relu", 3), 1e-9
     exact = np.sum(spectrum.masses(4000) / (spectrum.eigenvalues(4000) + variance))
-    merged = Levels.of(spectrum, variance).degrees_of_freedom(variance)
+    merged = NoisyLevels.of(spectrum, variance).degrees_of_freedom(variance)
     assert merged == pytest.approx(exact, rel=2e-3)
 
 
 def test_the_inflation_of_a_linear_model_is_the_classical_one():
-    levels = Levels(np.ones(1), np.full(1, 30.0), 1e-12, resolved=True)
+    levels = NoisyLevels(np.ones(1), np.full(1, 30.0), 1e-12, resolved=True)
     assert levels.inflation(100) == pytest.approx(math.sqrt(100 / 70))
 
 
@@ -59,7 +59,7 @@ def test_the_model_against_one_coordinate_for_each_harmonic():
     degrees = [k for k in range(41) if spectrum.eigenvalues(40)[k] > 0]
     counts = np.array([multiplicity(3, k) for k in degrees])
     by_degree = spectrum.eigenvalues(40)[degrees]
-    levels = Levels(by_degree, counts * by_degree, variance, resolved=True)
+    levels = NoisyLevels(by_degree, counts * by_degree, variance, resolved=True)
     eigenvalues = np.repeat(by_degree, counts)
     at_pole = np.concatenate([math.sqrt(count) * np.eye(count)[0] for count in counts])
     noise, worst = math.sqrt(variance) * rng.normal(size=(600, len(eigenvalues))), np.zeros(2)
@@ -76,11 +76,11 @@ def test_the_model_against_one_coordinate_for_each_harmonic():
 
 def test_the_family_ends_with_the_kernel_itself():
     spectrum = Spectrum("gelu", 10)
-    levels = Levels.of(spectrum, 1e-6)
+    levels = NoisyLevels.of(spectrum, 1e-6)
     first, *_, last = levels.family()
     assert np.linalg.norm(levels.coefficients(first)) == pytest.approx(1e-3)
     assert levels.peak(levels.coefficients(last)) == pytest.approx(math.sqrt(spectrum.trace))
-    assert Levels.of(spectrum, 1.0).family()[0] == Target(last.ridge)
+    assert NoisyLevels.of(spectrum, 1.0).family()[0] == Target(last.ridge)
 
 
 @pytest.mark.parametrize("name", ["relu", "gelu", "ntk"])

@@ -127,7 +127,9 @@ def test_every_way_to_name_a_kernel(capsys, own_file, words, first):
         ("--kernel own.py:neuron", "write --activation"),
         ("--kernel own.py:numbers", "Eigenvalues(name, values)"),
         ("--kernel own.py:pairs", "function of the cosine"),
+        ("--kernel own.py:pairs", "own.py:pairs has no known spectrum"),
         ("--kernel own.py", "file.py:name"),
+        ("--activation own.py", "own.py:name"),
         ("--activation tanh --weight-norm 0", "weight norm"),
         ("--kernel laplace --degrees 5000", "up to degree 4096"),
     ],
@@ -135,6 +137,21 @@ def test_every_way_to_name_a_kernel(capsys, own_file, words, first):
 def test_options_that_do_not_fit_are_refused(capsys, own_file, words, named):
     assert main(["spectrum", "--dim", "3", *words.split()]) == 2
     assert named in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "command"),
+    [("t", "spectrum --dim 3"), ("X, Y", "design points.csv --count 1")],
+)
+def test_a_mistake_in_the_users_function_is_named(
+    capsys, tmp_path, monkeypatch, arguments, command
+):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "own.py").write_text(f"def k({arguments}): return mistyped")
+    (tmp_path / "points.csv").write_text("0.1,0.5\n0.7,0.2\n")
+    assert main([*command.split(), "--kernel", "own.py:k"]) == 2
+    message = capsys.readouterr().err
+    assert "own.py:k" in message and "NameError: name 'mistyped'" in message
 
 
 def test_a_profile_stops_at_its_reach_and_says_so(capsys, own_file):

@@ -22,7 +22,7 @@ from sklearn.gaussian_process.kernels import Matern
 from rfdual.complexity.pointwise.posterior import Posterior
 from rfdual.complexity.sphere import extended
 from rfdual.complexity.sphere.antipodes import _dependent
-from rfdual.complexity.sphere.design import unresolved_floor
+from rfdual.complexity.sphere.at_points import unresolved_floor
 from rfdual.complexity.sphere.quartic import _least_on_sphere, quartic_upper
 from rfdual.complexity.worst_case import pointwise_complexity, uniform_complexity
 from rfdual.kernels.profiles import Eigenvalues

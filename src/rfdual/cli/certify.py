@@ -97,7 +97,9 @@ def _read(args: argparse.Namespace, on_sphere: bool) -> Files:
         ) from None
     except ValueError as error:
         if args.over is None and "off the unit sphere" in str(error):
-            raise ValueError(f"{error}. Off the sphere, certify needs --over or --box") from None
+            raise ValueError(
+                f"{error}. Off the sphere, certify also needs --over or --box"
+            ) from None
         raise
     read = partial(read, like=files["points"])
     if args.at is not None:

@@ -111,6 +111,8 @@ def _parameters(args: argparse.Namespace, allowed: tuple[str, ...], owner: str) 
 def _activation(reference: str) -> Activation:
     if reference in FAMILIES:
         raise ValueError(f"{reference} is a kernel: write --kernel {reference}")
+    if reference.endswith(".py"):
+        raise ValueError(f"name the function too: write --activation {reference}:name")
     if ":" not in reference:
         return get_activation(reference)
     found = load_object(reference)
@@ -121,12 +123,34 @@ def _activation(reference: str) -> Activation:
     return Activation(reference, found)
 
 
+class _FileKernel:
+    """A user's function k(X, Y), which messages name as the user did."""
+
+    def __init__(self, reference: str, function: Callable[..., Array]) -> None:
+        vars(self).update(vars(function))  # such as diag or relative_error
+        self._reference, self._function = reference, function
+
+    def __repr__(self) -> str:
+        return self._reference
+
+    def __call__(self, *rows: Array) -> Array:
+        try:
+            return self._function(*rows)
+        except Exception as error:
+            raise ValueError(
+                f"kernel {self} must give the matrix of values between the rows of X and of Y, "
+                f"but it raised {type(error).__name__}: {error}"
+            ) from error
+
+
 def _own_kernel(reference: str) -> Any:
     found = load_object(reference)
     if isinstance(found, Activation):
         raise ValueError(f"{reference} is an Activation: write --activation {reference}")
-    if isinstance(found, Profile | Eigenvalues) or _takes_points(found):
+    if isinstance(found, Profile | Eigenvalues):
         return found
+    if _takes_points(found):
+        return _FileKernel(reference, found) if inspect.isfunction(found) else found
     if not callable(found):
         raise ValueError(
             f"{reference} is a {type(found).__name__}, not a kernel; eigenvalues by degree are "

@@ -25,7 +25,7 @@ from rfdual.complexity.pool.uniform import pool_uniform
 from rfdual.complexity.results import UniformComplexity
 from rfdual.complexity.sphere import l2 as sphere_l2
 from rfdual.complexity.sphere import uniform as sphere_uniform
-from rfdual.complexity.sphere.design import SphereDesign
+from rfdual.complexity.sphere.at_points import SphereDesign
 from rfdual.complexity.sphere.series import unit_points
 from rfdual.limits import bracket_bytes, require_memory
 from rfdual.norms import Array

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.optimize import minimize, nnls
 
-from rfdual.estimators.neuron_search import ascend_neurons, unit_rows
+from rfdual.estimators.neuron_search import ascend_neurons, normalised
 from rfdual.norms import Array
 from rfdual.sphere.activations import Activation
 from rfdual.sphere.sampling import sample_sphere
@@ -113,7 +113,7 @@ def _best_neuron(
     rng: np.random.Generator,
 ) -> tuple[Array, float]:
     """Ascend from the best of: random directions, the current neurons and the linear fit."""
-    linear = unit_rows((residual @ X)[None])
+    linear = normalised((residual @ X)[None])
     linear = linear[np.any(linear, axis=1)]
     random = sample_sphere(_CANDIDATES_PER_START * n_starts, X.shape[1], rng)
     candidates = np.vstack([random, current, linear, -linear])
@@ -153,4 +153,4 @@ def _slide(
         method="L-BFGS-B",
         options={"maxiter": _SLIDE_STEPS, "maxfun": 2 * _SLIDE_STEPS},
     )
-    return unit_rows(result.x.reshape(weights.shape)) if result.fun < 1 else weights
+    return normalised(result.x.reshape(weights.shape)) if result.fun < 1 else weights

@@ -9,7 +9,7 @@ from rfdual.norms import Array
 from rfdual.sphere.activations import Activation
 
 
-def unit_rows(rows: Array) -> Array:
+def normalised(rows: Array) -> Array:
     """Each row scaled to length 1; a zero row stays zero."""
     lengths = np.linalg.norm(rows, axis=-1, keepdims=True)
     return rows / np.where(lengths > 0, lengths, 1.0)
@@ -30,7 +30,7 @@ def ascend_neurons(
     for _ in range(steps):
         slope = np.sign(values)[:, None] * ((coefficients * activation.derivative(inputs)) @ points)
         slope -= np.sum(slope * neurons, axis=1, keepdims=True) * neurons
-        trial = unit_rows(neurons + stride[:, None] * unit_rows(slope))
+        trial = normalised(neurons + stride[:, None] * normalised(slope))
         trial_inputs = trial @ points.T
         trial_values = np.sum(coefficients * activation(trial_inputs), axis=1)
         better = np.abs(trial_values) > np.abs(values)

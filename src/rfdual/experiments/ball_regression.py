@@ -13,7 +13,7 @@ import pandas as pd
 from rfdual.complexity.sphere.population import population_complexity
 from rfdual.estimators.kernel_fit import KernelFit
 from rfdual.experiments.error_search import Errors, largest_errors, zonal_values
-from rfdual.experiments.hard_targets import Levels, decay_exponent
+from rfdual.experiments.hard_targets import NoisyLevels, decay_exponent
 from rfdual.experiments.linear_risk import hard_target
 from rfdual.experiments.types import Arrays
 from rfdual.norms import Array
@@ -44,7 +44,7 @@ def label_hard_targets(
     sphere, points = SphereKernel(Spectrum.from_arrays(kernel, spectrum)), sample["points"]
     designs, n, dim = points.shape
     cosines = np.cos(np.linspace(0, np.pi, _ANGLES))
-    family = Levels.of(sphere.spectrum, noise**2 / n).family()
+    family = NoisyLevels.of(sphere.spectrum, noise**2 / n).family()
     profiles = np.stack([norm * hard_target(sphere, cosines, ridge) for ridge, norm in family])
     poles = sample_sphere(designs * draws, dim, rng).reshape(designs, draws, dim)
     clean = np.stack([zonal_values(profile, poles @ points.mT) for profile in profiles], axis=1)
@@ -82,7 +82,7 @@ def measure_errors(
     for index, estimator in enumerate(ESTIMATORS):
         for name in ("uniform", "peak"):
             columns[f"{estimator}_{name}"] = max(found[name][index].mean(axis=2), key=np.sum)
-    levels = Levels.of(sphere.spectrum, noise**2 / n)
+    levels = NoisyLevels.of(sphere.spectrum, noise**2 / n)
     complexity = population_complexity(sphere.spectrum, noise / math.sqrt(n))
     return pd.DataFrame(columns).assign(
         training_error=found["training"][0].max(axis=(0, 2)),

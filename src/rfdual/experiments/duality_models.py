@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rfdual.experiments.points import on_circle
 from rfdual.experiments.types import Arrays
 from rfdual.finite.model import FiniteModel
 from rfdual.norms import Array
@@ -75,7 +76,7 @@ def _draw(
 
 def circle_design() -> Array:
     """Three points of the circle, a golden angle apart, so that they lie on no regular grid."""
-    return _on_circle(np.pi * (3 - np.sqrt(5)) * np.arange(1, 4))
+    return on_circle(np.pi * (3 - np.sqrt(5)) * np.arange(1, 4))
 
 
 def discretisations(*, cells: list[int]) -> Arrays:
@@ -95,7 +96,7 @@ def examples() -> Arrays:
 
 def _circle(cells: int) -> FiniteModel:
     """ReLU neurons on a regular grid; the observed points stay put, and rho ignores them."""
-    grid, design = _on_circle(2 * np.pi * (np.arange(cells) + 0.5) / cells), circle_design()
+    grid, design = on_circle(2 * np.pi * (np.arange(cells) + 0.5) / cells), circle_design()
     rho = np.concatenate([np.zeros(len(design)), np.full(cells, 1 / cells)])
     model = FiniteModel.from_activation("relu", np.vstack([design, grid]), grid, rho)
     return model.observe(np.arange(len(design)))
@@ -105,7 +106,3 @@ def _parabola(cells: int) -> FiniteModel:
     """The means of 1, v and v² on equal cells of [-1, 1], which is exact for step densities."""
     middles = (2 * np.arange(cells) + 1) / cells - 1
     return FiniteModel([np.ones(cells), middles, middles**2 + 1 / (3 * cells**2)]).observe([0, 1])
-
-
-def _on_circle(angles: Array) -> Array:
-    return np.column_stack([np.cos(angles), np.sin(angles)])

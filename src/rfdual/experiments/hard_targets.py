@@ -28,7 +28,7 @@ class Target(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Levels:
+class NoisyLevels:
     """A spectrum as seen through noise of this ``variance``, ς²/n, on each harmonic.
 
     Eigenvalues far below the variance cannot be told apart, and form one last level.

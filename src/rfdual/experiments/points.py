@@ -12,7 +12,11 @@ def sample_points(*, rng: np.random.Generator, dim: int, n: int, repetitions: in
     return {"points": np.stack([sample_sphere(n, dim, rng) for _ in range(repetitions)])}
 
 
+def on_circle(angles: Array) -> Array:
+    """The points of the unit circle at these angles, one a row."""
+    return np.column_stack([np.cos(angles), np.sin(angles)])
+
+
 def circle_points(count: int) -> Array:
     """(count, 2): equally spaced points of the unit circle."""
-    angles = 2 * np.pi * np.arange(count) / count
-    return np.column_stack([np.cos(angles), np.sin(angles)])
+    return on_circle(2 * np.pi * np.arange(count) / count)

@@ -7,7 +7,7 @@ fit's norm, and enter as one χ² draw.
 
 import numpy as np
 
-from rfdual.experiments.hard_targets import Levels
+from rfdual.experiments.hard_targets import NoisyLevels
 from rfdual.experiments.linear_risk import mean_absolute
 from rfdual.norms import Array
 
@@ -31,7 +31,7 @@ def ball_ridges(eigenvalues: Array, squares: Array) -> Array:
     return np.exp(high)
 
 
-def ball_errors(levels: Levels, rng: np.random.Generator) -> Array:
+def ball_errors(levels: NoisyLevels, rng: np.random.Generator) -> Array:
     """Each batch's mean error at the pole, for least squares on the ball on its worst target."""
     eigenvalues, variance = levels.eigenvalues, levels.variance
     shape = (BATCHES, _DRAWS, len(eigenvalues))
@@ -46,7 +46,7 @@ def ball_errors(levels: Levels, rng: np.random.Generator) -> Array:
     return max(errors, key=np.sum)
 
 
-def ridge_error(levels: Levels) -> float:
+def ridge_error(levels: NoisyLevels) -> float:
     """The same mean for ridge regression with penalty ς²/n. It is linear, so nothing is drawn."""
     kept = levels.eigenvalues / (levels.eigenvalues + levels.variance)
     truths = np.array([levels.coefficients(target) for target in levels.family()])

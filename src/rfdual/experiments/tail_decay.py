@@ -1,11 +1,18 @@
-"""Sweeps of exact spectral tails over m and d. A spectrum takes milliseconds, so no job is used."""
+"""Exact spectral tails over m and d. A spectrum takes milliseconds, so none has its own job."""
 
+import math
 from itertools import product
 
 import numpy as np
 import pandas as pd
 
 from rfdual.sphere.spectrum import Spectrum
+
+
+def scaled_tail(spectrum: Spectrum, m: int, exponent: float) -> float:
+    """m^exponent · tail(m), for an m that may be too large for a double."""
+    tail = spectrum.tail(m)
+    return math.exp(exponent * math.log(m) + math.log(tail)) if tail else 0.0
 
 
 def tail_curves(*, names: list[str], dims: list[int], decades: int, points: int) -> pd.DataFrame:

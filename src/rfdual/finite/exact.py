@@ -28,7 +28,7 @@ def affordable(shape: tuple[int, ...], rank: int, bits: int = 0) -> bool:
 
 def as_integers(matrix: Array, factors: Array) -> Integers:
     """A multiple of ``matrix * factors``, with no rounding in the product."""
-    return _integers(matrix) * _integers(factors)
+    return integer_multiple(matrix) * integer_multiple(factors)
 
 
 def exact_span(rows: Integers, rank: int, carried: int = 0) -> ExactSpan | None:
@@ -64,7 +64,8 @@ def _work(entries: Any, bits: Any) -> Any:
     return entries * (0.5 + (bits / 450) ** 2)
 
 
-def _integers(values: Array) -> Integers:
+def integer_multiple(values: Array) -> Integers:
+    """The values times a power of 2 that makes them all whole, exactly."""
     mantissas, exponents = np.frexp(values)
     shifts = np.where(values != 0, exponents - exponents[values != 0].min(initial=1024), 0)
     return np.ldexp(mantissas, 53).astype(np.int64).astype(object) << shifts.astype(object)

@@ -9,9 +9,9 @@ from rfdual.finite.exact import affordable, as_integers, exact_span
 from rfdual.finite.model import COPIES, FiniteModel, Space, finite_array, unit_scaling
 from rfdual.finite.results import CLOSED_WIDTH, Certified
 from rfdual.finite.span import rank_is_full
-from rfdual.finite.vectors import ROUNDOFF, TINY, norm, reduced_svd, roundoff, unit, unseen_part
+from rfdual.finite.vectors import TINY, norm, reduced_svd, roundoff, unit, unseen_part
 from rfdual.limits import require_memory
-from rfdual.norms import Array, conjugate
+from rfdual.norms import MACHINE_EPS, Array, conjugate
 
 SPAN_TOLERANCE = 1e-9
 MAX_CONDITION = 1e7  # residuals are taken in long doubles, so this leaves about nine digits
@@ -113,7 +113,7 @@ class _System:
             return math.inf
         residual = (self.f - self.matrix @ u).astype(float)
         sizes = (np.abs(self.matrix) @ np.abs(u)).astype(float)
-        inside = norm(residual @ self.left, 2) + (self.drift + ROUNDOFF) * norm(residual, 2)
+        inside = norm(residual @ self.left, 2) + (self.drift + MACHINE_EPS) * norm(residual, 2)
         inside += (len(u) + 2) * _LONG_ROUNDOFF * norm(sizes, 2)
         return inside / self.least * len(u) ** max(1 / p - 0.5, 0.0)
 

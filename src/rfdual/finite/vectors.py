@@ -5,16 +5,15 @@ from collections.abc import Callable
 
 import numpy as np
 
-from rfdual.norms import Array
+from rfdual.norms import MACHINE_EPS, Array
 
 TINY = float(np.finfo(float).tiny)
-ROUNDOFF = float(np.finfo(float).eps)
 BLOCK_ENTRIES = 4_000_000
 
 
 def roundoff(shape: tuple[int, ...]) -> float:
     """The relative error allowed for in a product with, or a decomposition of, such a matrix."""
-    return 2 * (sum(shape) + 8) * ROUNDOFF
+    return 2 * (sum(shape) + 8) * MACHINE_EPS
 
 
 def by_blocks(function: Callable[[Array], Array], rows: Array, entries: int) -> Array:
@@ -52,7 +51,7 @@ def norming(vector: Array, p: float) -> Array:
 def reduced_svd(matrix: Array) -> tuple[Array, Array, Array]:
     """The singular triplets that stand out from rounding."""
     left, values, right = np.linalg.svd(matrix, full_matrices=False)
-    keep = values > max(matrix.shape) * ROUNDOFF * values.max(initial=0.0)
+    keep = values > max(matrix.shape) * MACHINE_EPS * values.max(initial=0.0)
     return left[:, keep], values[keep], right[keep]
 
 

@@ -8,9 +8,7 @@ from numpy.typing import ArrayLike
 
 from rfdual.kernels.angles import CLOSE, cusped_matrix, slope_in_cosine
 from rfdual.kernels.rows import as_rows, directions, require_matrix_memory
-from rfdual.norms import Array
-
-_ROUNDING = float(np.finfo(float).eps)
+from rfdual.norms import MACHINE_EPS, Array
 
 
 @dataclass(frozen=True)
@@ -45,7 +43,7 @@ class NetworkKernel:
         steepest = float(slope_in_cosine(self.of_angle, np.array(CLOSE)))
         # Each layer adds a few roundings to the angle, which every later layer inherits.
         layers = self.depth + 1
-        return (4 * layers**2 + (dim + 4) * (layers + steepest)) * _ROUNDING
+        return (4 * layers**2 + (dim + 4) * (layers + steepest)) * MACHINE_EPS
 
     def of_angle(self, angles: Array) -> Array:
         """The kernel between unit vectors at these angles."""

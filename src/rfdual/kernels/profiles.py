@@ -42,6 +42,8 @@ class CosineFunction:
                 f"{self.label} must take one array and act elementwise, but it raised "
                 f"{type(error).__name__}: {error}"
             ) from error
+        except Exception as error:
+            raise ValueError(f"{self.label} raised {type(error).__name__}: {error}") from error
         if values.shape != t.shape:
             raise ValueError(
                 f"{self.label} must act elementwise, "

@@ -9,9 +9,8 @@ from scipy import special
 
 from rfdual.kernels.angles import overwrite
 from rfdual.kernels.rows import as_rows, require_matrix_memory
-from rfdual.norms import Array
+from rfdual.norms import MACHINE_EPS, Array
 
-_ROUNDING = float(np.finfo(float).eps)
 _BESSEL = 512  # roundings: several times the largest error seen in scipy's Bessel function
 
 
@@ -62,7 +61,7 @@ class StationaryKernel:
         lost = 12.0 + dim  # r |k′(r)| < 1, so a relative error in r is not magnified
         if math.isfinite(self.nu):
             lost += 4 * self.nu + (0 if self.nu % 1 == 0.5 else _BESSEL)
-        return lost * _ROUNDING
+        return lost * MACHINE_EPS
 
     def of_distance(self, r: ArrayLike) -> Array:
         """The kernel at distances that are measured in scales."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from rfdual.limits import require_memory
 from rfdual.readers.cells import is_integer, is_missing, is_number, to_numbers
-from rfdual.readers.layout import filled_width, find_header, is_comment, numeric_columns
+from rfdual.readers.headers import filled_width, find_header, is_comment, numeric_columns
 from rfdual.readers.records import Record, find_delimiter, read_lines, split_records
 from rfdual.readers.table import Table, TooManyRowsError, as_ranges
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from rfdual.norms import Array
 from rfdual.readers.cells import plain
-from rfdual.readers.columns import named_columns, plain_columns, refuse_doubtful
+from rfdual.readers.coordinates import named_columns, plain_columns, refuse_doubtful
 from rfdual.readers.delimited import read_delimited
 from rfdual.readers.rounding import has_unit_length, lengths
 from rfdual.readers.table import Table, TooManyRowsError, read_npy
@@ -80,8 +80,9 @@ def read_points(
                 f"{table.row_label(off[0])} has length {lengths(points)[off[0]]:.7g}, not 1 "
                 f"({off.size} of {len(points)} rows are off the unit sphere). Convert angles, such "
                 "as latitude and longitude, to x, y, z; transpose a file with one point a column; "
-                "for data not meant for the sphere, choose a --kernel that needs none. Only if "
-                "directions alone matter, pass --normalize to scale every row to length 1"
+                "for data not meant for the sphere, use a kernel that is defined off it, such as "
+                "--kernel matern. Only if directions alone matter, pass --normalize to scale every "
+                "row to length 1"
             )
     except TooManyRowsError:
         raise

@@ -7,12 +7,11 @@ import numpy as np
 from rfdual.kernels.angles import slope_in_cosine
 from rfdual.kernels.families import NamedKernel
 from rfdual.kernels.profiles import Profile
-from rfdual.norms import Array
+from rfdual.norms import MACHINE_EPS, Array
 from rfdual.sphere.activations import Activation, homogeneous_form
 from rfdual.sphere.harmonics import legendre_series, steepest_slopes
 from rfdual.sphere.spectrum import Spectrum
 
-_EPS = float(np.finfo(float).eps)
 _TABLE_CELLS = 8192
 
 
@@ -22,7 +21,7 @@ class ArcCosine:
     def __init__(self, power: int, dim: int, trace: float, factor: float) -> None:
         self.power = power
         self.scale = factor**2 / (2 * math.pi * math.prod(dim + 2 * j for j in range(power)))
-        self.error = 8 * _EPS * trace
+        self.error = 8 * MACHINE_EPS * trace
 
     @staticmethod
     def _angular(power: int, s: Array) -> Array:
@@ -45,7 +44,7 @@ class ArcCosine:
 
     def slope(self, s: Array) -> Array:
         if self.power == 0:  # infinite at ±1, where the nearest finite value stands in
-            return self.scale / np.sqrt(np.maximum((1 - s) * (1 + s), _EPS))
+            return self.scale / np.sqrt(np.maximum((1 - s) * (1 + s), MACHINE_EPS))
         return self.scale * self.power**2 * self._angular(self.power - 1, s)
 
 
@@ -54,11 +53,11 @@ class Series:
 
     def __init__(self, spectrum: Spectrum) -> None:
         self.dim, trace = spectrum.dim, spectrum.trace
-        degree = max(spectrum.degree_for(_EPS * trace / 8), 1)
+        degree = max(spectrum.degree_for(MACHINE_EPS * trace / 8), 1)
         self.masses = spectrum.masses(degree)
         k = np.arange(degree + 1.0)
         self.slopes = (self.masses * steepest_slopes(self.dim, degree))[1:]
-        rounding = 8 * _EPS * float(self.masses @ (1 + k * k))
+        rounding = 8 * MACHINE_EPS * float(self.masses @ (1 + k * k))
         self.error = spectrum.mass_beyond(degree) + 2 * spectrum.noise * math.sqrt(trace) + rounding
 
     def value(self, s: Array) -> Array:
@@ -115,7 +114,9 @@ class Named:
     def __init__(self, kernel: NamedKernel, dim: int) -> None:
         self.value, self.of_angle = kernel.profile, kernel.of_angle
         # Rows are of unit length only to a few roundings, which the chord takes for an angle.
-        self.error = kernel.relative_error(dim) + abs(1 - float(self.of_angle(np.array(4 * _EPS))))
+        self.error = kernel.relative_error(dim) + abs(
+            1 - float(self.of_angle(np.array(4 * MACHINE_EPS)))
+        )
 
     def slope(self, s: Array) -> Array:
         return slope_in_cosine(self.of_angle, s)
@@ -126,14 +127,14 @@ class Measured:
 
     def __init__(self, profile: Profile, dim: int, trace: float) -> None:
         self.value, values = profile, profile.finite_values
-        shift = (dim / 2 + 2) * _EPS  # the rounding of a cosine
-        near = 1 - np.append(0.0, np.geomspace(_EPS / 2, 1e-3, 512))
+        shift = (dim / 2 + 2) * MACHINE_EPS  # the rounding of a cosine
+        near = 1 - np.append(0.0, np.geomspace(MACHINE_EPS / 2, 1e-3, 512))
         s = np.concatenate([near, -near, np.cos(np.linspace(0.04, math.pi - 0.04, 2048))])
         moved = max(np.abs(values((s + h).clip(-1, 1)) - values(s)).max() for h in (shift, -shift))
         # Over so short a step a second difference is all rounding, the function's own.
         h = 1e-9 * (1 - np.abs(s))
         rough = np.abs(values(s + h) - 2 * values(s) + values(s - h)).max()
-        self.error = 4 * float(moved + rough) + 16 * _EPS * trace
+        self.error = 4 * float(moved + rough) + 16 * MACHINE_EPS * trace
 
     def slope(self, s: Array) -> Array:
         return slope_in_cosine(lambda angles: self.value(np.cos(angles)), s)

@@ -7,11 +7,10 @@ from numpy.typing import ArrayLike
 
 from rfdual.kernels.angles import CLOSE, cusped_matrix, overwrite_cosines
 from rfdual.kernels.rows import require_matrix_memory
-from rfdual.norms import Array
+from rfdual.norms import MACHINE_EPS, Array
 from rfdual.sphere.forms import ArcCosine, Measured, Named, Series, Table, form_of
 from rfdual.sphere.spectrum import Spectrum
 
-_EPS = float(np.finfo(float).eps)
 _ArcCosine, _Series, _Table = ArcCosine, Series, Table  # as pickles of version 0.1.0 name them
 
 
@@ -56,7 +55,7 @@ class SphereKernel:
         self.error = self._form.error
         if not isinstance(self._form, Measured):
             steepest = float(self.slope(1.0 if self._cusped is None else CLOSE))
-            self.error += (spectrum.dim / 2 + 2) * _EPS * abs(steepest)
+            self.error += (spectrum.dim / 2 + 2) * MACHINE_EPS * abs(steepest)
 
     def __repr__(self) -> str:
         return f"SphereKernel({self.spectrum!r})"

@@ -6,11 +6,11 @@ from fractions import Fraction
 import numpy as np
 
 from rfdual.kernels.profiles import Eigenvalues, Profile
+from rfdual.norms import MACHINE_EPS
 from rfdual.sphere.harmonics import multiplicity, multiplicity_ratios
 from rfdual.sphere.levels import Levels
 from rfdual.sphere.quadrature import project_twice
 
-_ROUNDING = float(np.finfo(float).eps)
 _WORST_DOUBT = 1e-7  # in one mass, relative to the trace; the reach ends there
 
 
@@ -19,7 +19,7 @@ def profile_levels(profile: Profile, dim: int) -> Levels:
     trace = float(profile.finite_values(np.ones(1))[0])
     coarse, fine = (row[:-1] for row in project_twice(profile, dim, graded_ends=True))
     # Each coefficient is √N_k t_k, and all have about the same absolute error.
-    error = 4 * np.abs(fine - coarse).max() + 8 * _ROUNDING * np.linalg.norm(fine)
+    error = 4 * np.abs(fine - coarse).max() + 8 * MACHINE_EPS * np.linalg.norm(fine)
     log_roots = np.cumsum(np.log(multiplicity_ratios(dim, len(fine) - 1))) / 2
     negative = np.flatnonzero(fine < -2 * error)
     if len(negative):
@@ -30,7 +30,7 @@ def profile_levels(profile: Profile, dim: int) -> Levels:
     reach = np.count_nonzero(log_roots <= math.log(_WORST_DOUBT * max(trace, error) / (2 * error)))
     roots = np.exp(log_roots[: max(reach, 3)])
     masses = roots * np.maximum(fine[: len(roots)] - error, 0.0)
-    excess = np.flatnonzero(np.cumsum(masses) > trace * (1 + 64 * _ROUNDING))
+    excess = np.flatnonzero(np.cumsum(masses) > trace * (1 + 64 * MACHINE_EPS))
     if len(excess):
         raise _indefinite(
             profile,
@@ -43,7 +43,7 @@ def profile_levels(profile: Profile, dim: int) -> Levels:
     if sizes.max() > trace * (1 + _WORST_DOUBT):
         where = cosines[np.argmax(sizes)]
         raise _indefinite(profile, dim, f"it is larger in size at cosine {where:.4g} than at 1")
-    remainder = max(trace - math.fsum(masses), 4 * _ROUNDING * trace)
+    remainder = max(trace - math.fsum(masses), 4 * MACHINE_EPS * trace)
     return Levels(np.sqrt(masses), remainder, doubts=np.minimum(2 * error * roots, remainder))
 
 

@@ -11,8 +11,8 @@ from rfdual.complexity.pointwise.posterior import Posterior
 from rfdual.complexity.sphere.population import population_complexity
 from rfdual.complexity.worst_case import uniform_complexity
 from rfdual.experiments.design_complexity import error_row
-from rfdual.experiments.points import circle_points
-from rfdual.experiments.tail_rates import least_scaled_tail, scaled_tail
+from rfdual.experiments.points import circle_points, on_circle
+from rfdual.experiments.tail_decay import scaled_tail
 from rfdual.sphere.activations import get_activation, relu_power
 from rfdual.sphere.kernels import SphereKernel
 from rfdual.sphere.powers import log_tail_constant
@@ -26,6 +26,14 @@ def _power(name: str) -> int:
     if power is None:
         raise ValueError(f"{name} is not a power of ReLU")
     return power
+
+
+def least_scaled_tail(spectrum: Spectrum, exponent: float) -> float:
+    """The minimum of m^exponent · tail(m) from m = 1 to the last of ``level_ends``.
+
+    Its logarithm is concave along a level, so the minimum lies at an end of one.
+    """
+    return min(scaled_tail(spectrum, m, exponent) for m in [1, *spectrum.level_ends()])
 
 
 def power_constants(*, names: list[str], dims: list[int]) -> pd.DataFrame:
@@ -51,8 +59,7 @@ def power_constants(*, names: list[str], dims: list[int]) -> pd.DataFrame:
 def _arc_bound(kernel: SphereKernel, n: int) -> float:
     """An upper end of the error from n equally spaced points; by symmetry, half a gap decides."""
     angles, step = np.linspace(0, np.pi / n, _ARC_STEPS + 1, retstep=True)
-    arc = np.column_stack([np.cos(angles), np.sin(angles)])
-    on_grid = Posterior(kernel, circle_points(n)).bounds(arc, 0.0).upper.max()
+    on_grid = Posterior(kernel, circle_points(n)).bounds(on_circle(angles), 0.0).upper.max()
     return float(on_grid + math.sqrt(float(kernel.slope(1.0))) * step / 2)
 
 

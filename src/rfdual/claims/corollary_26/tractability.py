@@ -8,7 +8,7 @@ import pandas as pd
 
 from rfdual.claims.corollary_26.derivatives import derivative_peak
 from rfdual.complexity.sphere.population import population_complexity
-from rfdual.experiments.hard_targets import Levels
+from rfdual.experiments.hard_targets import NoisyLevels
 from rfdual.experiments.sequence_model import ball_errors
 from rfdual.experiments.uniform_bound import l2_error_bound
 from rfdual.sphere.spectrum import Spectrum
@@ -60,7 +60,7 @@ def model_errors(
     for dim in dims:
         spectrum = Spectrum(name, dim)
         for n in sizes:
-            error = ball_errors(Levels.of(spectrum, noise**2 / n), rng).mean()
+            error = ball_errors(NoisyLevels.of(spectrum, noise**2 / n), rng).mean()
             complexity = population_complexity(spectrum, noise / math.sqrt(n)).upper
             rows.append((name, dim, n, error, complexity))
     return pd.DataFrame(rows, columns=["activation", "dim", "n", "ball", "complexity"])

@@ -11,6 +11,7 @@ import pandas as pd
 
 from rfdual.complexity.sphere.population import population_complexity
 from rfdual.complexity.worst_case import pointwise_complexity
+from rfdual.experiments.points import on_circle
 from rfdual.experiments.uniform_bound import sup_norm_bound
 from rfdual.norms import Array
 from rfdual.sphere.spectrum import Spectrum
@@ -19,21 +20,17 @@ _INPUTS, _WEIGHTS, _QUERIES = 1000, 3000, 16
 _RELATIVE_EPS = (3e-4, 2e-3, 0.015, 0.1)
 
 
-def _circle(angles: Array) -> Array:
-    return np.column_stack([np.cos(angles), np.sin(angles)])
-
-
 def quantile_points(count: int, contrast: float) -> Array:
     """Points of the circle that split the density into equal parts."""
     grid = np.linspace(0, 2 * np.pi, 2**15)
     parts = 2 * np.pi * (np.arange(count) + 0.5) / count
-    return _circle(np.interp(parts, grid - contrast / 2 * np.sin(2 * grid), grid))
+    return on_circle(np.interp(parts, grid - contrast / 2 * np.sin(2 * grid), grid))
 
 
 def uneven_complexity(*, contrast: float) -> pd.DataFrame:
     """The uniform complexity from a Gram matrix, beside bounds from the uniform spectrum."""
     inputs, weights = quantile_points(_INPUTS, contrast), quantile_points(_WEIGHTS, contrast)
-    queries = _circle(np.linspace(0, np.pi / 2, _QUERIES))  # the rest follows by symmetry
+    queries = on_circle(np.linspace(0, np.pi / 2, _QUERIES))  # the rest follows by symmetry
 
     def kernel(X: Array, Y: Array | None = None) -> Array:
         left, right = (np.maximum(Z @ weights.T, 0) for Z in (X, X if Y is None else Y))

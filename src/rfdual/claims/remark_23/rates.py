@@ -8,7 +8,7 @@ import pandas as pd
 
 from rfdual.complexity.sphere.population import population_complexity
 from rfdual.complexity.sphere.series import if_in_reach
-from rfdual.experiments.hard_targets import Levels, decay_exponent
+from rfdual.experiments.hard_targets import NoisyLevels, decay_exponent
 from rfdual.experiments.sequence_model import BATCHES, ball_errors, ridge_error
 from rfdual.experiments.two_point import damping, two_point_constant
 from rfdual.experiments.types import Arrays
@@ -28,7 +28,7 @@ def model_curves(
     """One row for each size and batch. A quantity is NaN where the spectrum is out of reach."""
     exact, tables = Spectrum.from_arrays(kernel, spectrum), []
     for n in sizes:
-        levels = Levels.of(exact, noise**2 / n)
+        levels = NoisyLevels.of(exact, noise**2 / n)
         row: dict[str, Any] = {}
         row["levels_learnt"] = np.count_nonzero(levels.eigenvalues > levels.variance)
         row["theorem_22"] = uniform_error_bound(exact, n, noise, delta)

@@ -6,6 +6,7 @@ import pandas as pd
 from rfdual.complexity.worst_case import l2_complexity, pointwise_complexity
 from rfdual.experiments.duality_models import circle_design
 from rfdual.experiments.duality_sides import Cases, estimation_side
+from rfdual.experiments.points import circle_points
 from rfdual.experiments.types import Arrays
 from rfdual.sphere.kernels import SphereKernel
 from rfdual.sphere.spectrum import Spectrum
@@ -20,8 +21,7 @@ def estimation_and_limit(*, sample: Arrays, cases: Cases) -> pd.DataFrame:
     miss the uniform value by at most pi/PROBES.
     """
     kernel, design = SphereKernel(Spectrum("relu", 2)), circle_design()
-    angles = np.linspace(0, 2 * np.pi, PROBES, endpoint=False)
-    probes = np.column_stack([np.cos(angles), np.sin(angles)])
+    probes = circle_points(PROBES)
     limits = {
         2.0: l2_complexity(kernel, design, tolerance=1e-5).lower,
         np.inf: pointwise_complexity(kernel, design, probes).lower.max(),

@@ -7,6 +7,7 @@ import pandas as pd
 
 from rfdual.claims.theorem_18.atoms import AtomDraw
 from rfdual.claims.theorem_18.worst_approximation import FeatureSpan
+from rfdual.experiments.points import circle_points
 from rfdual.experiments.types import Arrays
 from rfdual.finite.approximation import approximation_error
 from rfdual.finite.model import FiniteModel
@@ -32,8 +33,7 @@ def atoms_by_programs() -> pd.DataFrame:
 def circle_by_quadrature(*, spectrum: Arrays, sample: Arrays) -> pd.DataFrame:
     """The bracket for ReLU at p = 2, beside the norm of the residual operator on a grid."""
     kernel = SphereKernel(Spectrum.from_arrays("relu", spectrum))
-    angles = 2 * np.pi * np.arange(_CIRCLE_POINTS) / _CIRCLE_POINTS
-    circle = np.column_stack([np.cos(angles), np.sin(angles)])
+    circle = circle_points(_CIRCLE_POINTS)
     operator = np.maximum(circle @ circle.T, 0) / _CIRCLE_POINTS
     rows = []
     for weights in sample["points"]:

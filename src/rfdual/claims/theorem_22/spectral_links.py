@@ -8,7 +8,7 @@ import pandas as pd
 
 from rfdual.complexity.sphere.population import population_complexity
 from rfdual.complexity.sphere.series import if_in_reach
-from rfdual.experiments.hard_targets import Levels, decay_exponent
+from rfdual.experiments.hard_targets import NoisyLevels, decay_exponent
 from rfdual.experiments.sequence_model import ball_errors, ball_ridges
 from rfdual.experiments.types import Arrays
 from rfdual.experiments.uniform_bound import (
@@ -55,7 +55,7 @@ def neuron_approximation(*, kernel: Any, spectrum: Arrays) -> pd.DataFrame:
     for m in (1, 3, 10, 30, 100, 300):
         tail, further = (if_in_reach(exact.tail, count, 0.0) for count in (m, 4 * m))
         if further > 0:
-            levels = Levels.of(exact, exact.eigenvalue(m))
+            levels = NoisyLevels.of(exact, exact.eigenvalue(m))
             ridge = ball_ridges(levels.eigenvalues, levels.masses / m)
             error = levels.masses @ (ridge / (levels.eigenvalues + ridge)) ** 2
             rows.append((m, error, tail, further / 4))
@@ -92,7 +92,7 @@ def relu_rate(*, dim: int, noise: float, delta: float) -> pd.DataFrame:
 def relu_model(*, rng: np.random.Generator) -> pd.DataFrame:
     """The ball's error at a point in the sequence model, for ReLU at d = 3 and unit noise."""
     spectrum, sizes = Spectrum("relu", 3), np.logspace(7, 11, 13)
-    errors = [ball_errors(Levels.of(spectrum, 1 / n), rng).mean() for n in sizes]
+    errors = [ball_errors(NoisyLevels.of(spectrum, 1 / n), rng).mean() for n in sizes]
     exponent = -float(bound_exponent(decay_exponent(spectrum)))
     return pd.DataFrame({"dim": 3, "n": sizes, "error": errors, "exponent": exponent})
 

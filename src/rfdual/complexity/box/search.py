@@ -12,12 +12,12 @@ import numpy as np
 from rfdual.bracket import Bracket
 from rfdual.complexity.box.smoothness import interpolation_error
 from rfdual.complexity.domains import Box, Pool
-from rfdual.complexity.pointwise.gram import ROUNDING, Progress
+from rfdual.complexity.pointwise.gram import Progress
 from rfdual.complexity.pointwise.posterior import Posterior
 from rfdual.complexity.pointwise.refined import TIGHT, Refinement
 from rfdual.complexity.pool.l2 import pool_floor
 from rfdual.complexity.results import UniformComplexity
-from rfdual.norms import Array
+from rfdual.norms import MACHINE_EPS, Array
 
 AIM = 1.01
 """The search ends when no cell can exceed the largest value seen by more than this factor."""
@@ -117,7 +117,7 @@ class _Search:
         upper = 0.0  # over the cells that have been set aside
         cost = 2.0**dim  # of halving a cell in the last round; neighbours share their corners
         while True:
-            ceilings = (corners.max(axis=1) + self._error(sides)) * (1 + 2 * ROUNDING)
+            ceilings = (corners.max(axis=1) + self._error(sides)) * (1 + 2 * MACHINE_EPS)
             ceilings = np.minimum(ceilings, trivial)
             axis = self._roughest_axis(sides)
             # A round spends a share of what is left, so that the worst cells get deep enough.
@@ -146,7 +146,7 @@ class _Search:
 
     def _error(self, sides: Array) -> float:
         lengths = np.zeros(self.box.dim)
-        moved = 8 * ROUNDING * np.maximum(-self.box.low, self.box.high)  # by ``locate``
+        moved = 8 * MACHINE_EPS * np.maximum(-self.box.low, self.box.high)  # by ``locate``
         lengths[self.axes] = sides * self.lengths[self.axes] + moved[self.axes]
         return interpolation_error(self.posterior.kernel, lengths)
 

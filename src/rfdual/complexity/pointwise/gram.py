@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rfdual.complexity.pointwise.conditioning import lost_roundings, seen_error
-from rfdual.norms import Array
+from rfdual.norms import MACHINE_EPS, Array
 
 Kernel = Callable[..., Array]
 """``kernel(X, Y)`` gives the matrix of values. ``kernel.diag(X)`` is used if it exists."""
@@ -16,7 +16,6 @@ Kernel = Callable[..., Array]
 Progress = Callable[[str, float], None]
 """Called with the name of a stage and the fraction of it that is done."""
 
-ROUNDING = float(np.finfo(float).eps)
 NOT_POSITIVE = (
     "the kernel is not symmetric positive semidefinite on these points, "
     "or its values are less accurate than kernel_error allows"
@@ -127,9 +126,9 @@ def entry_error(
         stated = kernel.error / float(diagonal(kernel, points[:1])[0])
     else:
         kind = np.asarray(kernel(points[:1], points[:1])).dtype
-        unit = float(np.finfo(kind).eps) if kind.kind == "f" else ROUNDING
+        unit = float(np.finfo(kind).eps) if kind.kind == "f" else MACHINE_EPS
         lost = lost_roundings(kernel, points, points if queries is None else queries)
         places = [points] if queries is None else [points, queries]
         seen = max(seen_error(partial(cross_matrix, kernel), place) for place in places)
-        stated = max(lost * max(unit, ROUNDING), seen)
-    return stated + 8 * ROUNDING
+        stated = max(lost * max(unit, MACHINE_EPS), seen)
+    return stated + 8 * MACHINE_EPS

@@ -12,11 +12,10 @@ from typing import Any
 import numpy as np
 
 from rfdual.complexity.pointwise.double_double import LARGEST_EXPONENT, UNIT, DoubleDouble
-from rfdual.complexity.pointwise.gram import ROUNDING
 from rfdual.complexity.pointwise.posterior import PointwiseBounds, Posterior
 from rfdual.kernels.scikit import scikit_kind
 from rfdual.kernels.stationary import StationaryKernel
-from rfdual.norms import Array
+from rfdual.norms import MACHINE_EPS, Array
 
 MAX_POINTS = 600
 MAX_QUERIES = 64
@@ -85,7 +84,7 @@ class Refinement:
             row = left[step] * factor[step, step]
             variance -= row * row
             _subtract_outer(left[step + 1 :], factor[step, step + 1 :], row)
-        return np.sqrt(self.form[0] * np.maximum(variance.high, 0.0)) * (1 + 4 * sign * ROUNDING)
+        return np.sqrt(self.form[0] * np.maximum(variance.high, 0.0)) * (1 + 4 * sign * MACHINE_EPS)
 
     def _correlations(self, queries: Array) -> DoubleDouble:
         """(points, queries) values of the kernel, scaled to 1 at distance 0."""

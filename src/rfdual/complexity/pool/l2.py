@@ -10,9 +10,9 @@ from scipy.linalg import eigh
 
 from rfdual.bracket import Bracket
 from rfdual.complexity.domains import Pool
-from rfdual.complexity.pointwise.gram import ROUNDING, Progress, entry_error, gram_matrix
+from rfdual.complexity.pointwise.gram import Progress, entry_error, gram_matrix
 from rfdual.complexity.pointwise.posterior import Posterior
-from rfdual.norms import Array
+from rfdual.norms import MACHINE_EPS, Array
 
 _NEW_DIRECTIONS = 16
 _ROUNDS = 8
@@ -82,7 +82,7 @@ def _top_variances(
     size = len(left)
     wanted = (max(size - _NEW_DIRECTIONS, 0), size - 1)
     values, vectors = eigh(left.T, subset_by_index=wanted, overwrite_a=True, check_finite=False)
-    return float(values[-1]) * (1 + 8 * size * ROUNDING), vectors
+    return float(values[-1]) * (1 + 8 * size * MACHINE_EPS), vectors
 
 
 def _vanishing_lower(posterior: Posterior, prior: Array, cross: Array, margin: float) -> float:

@@ -11,6 +11,7 @@ from rfdual.complexity.pointwise.gram import distinct_rows
 from rfdual.complexity.pointwise.greedy import greedy_order
 from rfdual.complexity.pointwise.posterior import Posterior
 from rfdual.complexity.sphere.series import SeriesKernel
+from rfdual.finite.exact import integer_multiple
 from rfdual.kernels.profiles import Eigenvalues
 from rfdual.norms import Array
 from rfdual.sphere.harmonics import multiplicity
@@ -102,9 +103,7 @@ def _dependent(points: Array, degree: int) -> Rows:
 
     This is Bareiss's elimination on the matrix (x·y)^degree, in integers.
     """
-    mantissas, exponents = np.frexp(points)
-    shifts = np.where(mantissas == 0, 0, exponents - exponents.min(axis=1, keepdims=True))
-    whole = (mantissas * 2.0**53).astype(np.int64).astype(object) << shifts.astype(object)
+    whole = np.stack([integer_multiple(point) for point in points])
     residuals = (whole * whole).sum(axis=1) ** degree
     steps: list[tuple[np.ndarray, int, int]] = []
     kept, before = [], 1

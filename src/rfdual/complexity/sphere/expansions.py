@@ -5,10 +5,9 @@ import math
 import numpy as np
 
 from rfdual.bracket import Bracket
-from rfdual.complexity.pointwise.gram import ROUNDING
 from rfdual.complexity.sphere.population import population_complexity
 from rfdual.complexity.sphere.series import SeriesKernel
-from rfdual.norms import Array
+from rfdual.norms import MACHINE_EPS, Array
 from rfdual.sphere.kernels import SphereKernel
 from rfdual.sphere.sampling import sample_sphere
 
@@ -22,7 +21,7 @@ def expansion_sup_norm(
 ) -> Bracket:
     """The lower end is found by search; the upper follows from the RKHS and L2 norms."""
     spectrum, spread = kernel.spectrum, np.abs(coefficients).sum() ** 2
-    error = kernel.error + 8 * ROUNDING * spectrum.trace
+    error = kernel.error + 8 * MACHINE_EPS * spectrum.trace
     norm = math.sqrt(coefficients @ kernel(centres) @ coefficients + error * spread)
     if norm == 0:
         return Bracket(0.0, 0.0)

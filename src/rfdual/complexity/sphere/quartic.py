@@ -10,9 +10,8 @@ import math
 import numpy as np
 from scipy.linalg import cholesky, eigvalsh, solve_triangular
 
-from rfdual.complexity.pointwise.gram import ROUNDING
 from rfdual.complexity.sphere.series import SPECTRUM_ERROR, SeriesKernel
-from rfdual.norms import Array
+from rfdual.norms import MACHINE_EPS, Array
 from rfdual.sphere.kernels import SphereKernel
 
 _MOST_POINTS = 8  # per quadratic monomial; with more, higher degrees decide
@@ -31,7 +30,7 @@ def quartic_upper(kernel: SphereKernel, points: Array, eps: float, known: float)
 
     masses = spectrum.masses(2)
     low = SeriesKernel(masses, dim)
-    error = (1 + 1 / split) * (kernel.error + low.error + dim * ROUNDING * spectrum.trace)
+    error = (1 + 1 / split) * (kernel.error + low.error + dim * MACHINE_EPS * spectrum.trace)
     matrix = (1 + 1 / split) * kernel(points) - low(points) / split
     matrix[np.diag_indices(n)] += 2 * n * error + budget * known
     factor = cholesky(matrix, lower=True, overwrite_a=True)
@@ -44,7 +43,7 @@ def quartic_upper(kernel: SphereKernel, points: Array, eps: float, known: float)
     quadratic = solve_triangular(factor, quadratic, lower=True, overwrite_b=True)
     square = _least_on_sphere(linear, quadratic)
 
-    rounding = 2 * n * (error + len(first) * ROUNDING * spectrum.trace)
+    rounding = 2 * n * (error + len(first) * MACHINE_EPS * spectrum.trace)
     variance = masses.sum() - square + (1 + split) * tail + rounding
     return min(known, math.sqrt(variance * (1 + budget / known)) * (1 + SPECTRUM_ERROR))
 

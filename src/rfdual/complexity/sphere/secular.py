@@ -15,9 +15,9 @@ from scipy.linalg import eigvalsh
 from scipy.linalg.blas import dsymv
 from scipy.linalg.lapack import dsytrf, dsytrs
 
-from rfdual.complexity.pointwise.gram import ROUNDING, distinct_rows
+from rfdual.complexity.pointwise.gram import distinct_rows
 from rfdual.complexity.sphere.series import series_error
-from rfdual.norms import Array
+from rfdual.norms import MACHINE_EPS, Array
 from rfdual.sphere.forms import Table
 from rfdual.sphere.harmonics import legendre_series, multiplicity
 from rfdual.sphere.kernels import SphereKernel
@@ -105,7 +105,7 @@ class SecularFamily:
         last = self._expansion_degree(level, degree)
         if last is None:
             coefficients = masses * (poles / (level - poles))
-            error = self.kernel.error + 8 * ROUNDING * spectrum.trace
+            error = self.kernel.error + 8 * MACHINE_EPS * spectrum.trace
         else:  # K is expanded too, so that its large terms cancel exactly
             coefficients = np.array(spectrum.masses(last))
             coefficients[: degree + 1] *= level / (level - poles)

@@ -6,8 +6,8 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rfdual.complexity.pointwise.gram import ROUNDING, as_points
-from rfdual.norms import Array
+from rfdual.complexity.pointwise.gram import as_points
+from rfdual.norms import MACHINE_EPS, Array
 from rfdual.sphere.harmonics import legendre_series, steepest_slopes
 from rfdual.sphere.kernels import unit_rows
 from rfdual.sphere.spectrum import OutOfReachError
@@ -20,7 +20,7 @@ def unit_points(values: ArrayLike, name: str, dim: int) -> Array:
     """Rows that lie on the sphere up to rounding, rescaled to length 1."""
     points = unit_rows(as_points(values, name, dim), dim, name)
     lengths = np.linalg.norm(points, axis=1, keepdims=True)
-    return np.where(np.abs(lengths - 1) <= 2 * ROUNDING, points, points / lengths)
+    return np.where(np.abs(lengths - 1) <= 2 * MACHINE_EPS, points, points / lengths)
 
 
 def if_in_reach(quantity: Callable[[int], float], m: int, otherwise: float) -> float:
@@ -35,7 +35,7 @@ def series_error(coefficients: Array, dim: int) -> float:
     """The rounding allowance for sum_k c_k P_k(x . y), and for factoring its matrix."""
     cosine_roundings = (2 + math.sqrt(dim)) * steepest_slopes(dim, len(coefficients) - 1)
     roundings = 12 + np.arange(len(coefficients)) + cosine_roundings
-    return ROUNDING * float(np.abs(coefficients) @ roundings)
+    return MACHINE_EPS * float(np.abs(coefficients) @ roundings)
 
 
 class SeriesKernel:

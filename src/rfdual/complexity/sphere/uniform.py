@@ -10,7 +10,7 @@ from rfdual.complexity.pointwise.gram import Progress, distinct_rows, silent
 from rfdual.complexity.pointwise.posterior import Posterior
 from rfdual.complexity.results import UniformComplexity
 from rfdual.complexity.sphere.ascent import worst_points
-from rfdual.complexity.sphere.design import TIGHT, SphereDesign, unresolved_floor
+from rfdual.complexity.sphere.at_points import TIGHT, SphereDesign, unresolved_floor
 from rfdual.complexity.sphere.l2 import l2_complexity
 from rfdual.complexity.sphere.noiseless import PowerFunction
 from rfdual.complexity.sphere.population import population_complexity

@@ -7,9 +7,9 @@ import warnings
 import numpy as np
 from scipy.linalg import cho_solve, qr_delete, solve_triangular
 
-from rfdual.complexity.pointwise.gram import ROUNDING, cross_matrix, gram_matrix
+from rfdual.complexity.pointwise.gram import cross_matrix, gram_matrix
 from rfdual.estimators.bars.observations import Observations
-from rfdual.norms import Array
+from rfdual.norms import MACHINE_EPS, Array
 
 MAX_POINTS = 2000
 _STEPS_PER_POINT = 100
@@ -29,7 +29,7 @@ class EveryPointEnds:
         np.minimum.at(least, data.owner, data.labels)
         np.maximum.at(largest, data.owner, data.labels)
         self.centre = (least + largest) / 2
-        self.leeway = eps - (largest - least) / 2 + 4 * ROUNDING * (eps + np.abs(self.centre))
+        self.leeway = eps - (largest - least) / 2 + 4 * MACHINE_EPS * (eps + np.abs(self.centre))
         if self.leeway.min() < 0:
             self.least_radius = math.inf
             return
@@ -92,8 +92,8 @@ class _Path:
             if query is not None:
                 prior, radius = query
                 least, explained = np.vecdot(held.T, solved.T)
-                room = max(radius**2 - least, ROUNDING * radius**2)
-                end = math.sqrt(room / max(prior - explained, ROUNDING * prior))
+                room = max(radius**2 - least, MACHINE_EPS * radius**2)
+                end = math.sqrt(room / max(prior - explained, MACHINE_EPS * prior))
             residual, drift = (base, slope) - solved.T @ self.gram[active]
             with np.errstate(divide="ignore", invalid="ignore"):
                 times = np.where(drift, (np.sign(drift) * self.leeway - residual) / drift, np.inf)

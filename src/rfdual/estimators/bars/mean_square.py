@@ -5,9 +5,8 @@ from functools import partial
 
 import numpy as np
 
-from rfdual.complexity.pointwise.gram import ROUNDING
 from rfdual.estimators.bars.observations import Observations, Rows, solve_ridges
-from rfdual.norms import Array
+from rfdual.norms import MACHINE_EPS, Array
 
 _GRID_SIZE = 96
 _TOLERANCE = 1e-5  # relative, of the ridge or the misfit; an end's excess is about its square
@@ -26,7 +25,7 @@ class MeanSquareEnds:
         self.least_radius = data.least_radius(budget)
         self.labels = data.rotated / radius
         # A budget of 0 would put the best ridge out of a search's reach.
-        self.budget = max(budget / radius, ROUNDING * math.sqrt(data.slack))
+        self.budget = max(budget / radius, MACHINE_EPS * math.sqrt(data.slack))
         self.low = self.budget * math.sqrt(data.slack) / 4
         self.high = 1e10 * (data.eigenvalues[-1] + self.budget**2)
 
@@ -63,8 +62,8 @@ class MeanSquareEnds:
 
     def _room(self, ridge: Array, inverse: Array) -> Array:
         """What the ridge fit to the labels leaves of the merged constraint."""
-        allowed = (1 + self.budget**2 / ridge) * (1 + 4 * len(self.labels) * ROUNDING)
-        return np.maximum(allowed - inverse @ self.labels**2, ROUNDING)
+        allowed = (1 + self.budget**2 / ridge) * (1 + 4 * len(self.labels) * MACHINE_EPS)
+        return np.maximum(allowed - inverse @ self.labels**2, MACHINE_EPS)
 
     def _extreme(
         self, coordinates: Array, prior: Array, ridge: Array

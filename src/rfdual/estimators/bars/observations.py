@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize.elementwise import find_root
 
-from rfdual.complexity.pointwise.gram import ROUNDING, Kernel, diagonal
+from rfdual.complexity.pointwise.gram import Kernel, diagonal
 from rfdual.complexity.pointwise.posterior import Posterior
-from rfdual.norms import Array
+from rfdual.norms import MACHINE_EPS, Array
 
 Rows = NDArray[np.intp]
 
@@ -43,7 +43,7 @@ class Observations:
 
     def budget(self, total: float) -> float:
         """What repeats leave of a misfit of this Euclidean length; NaN if they need more."""
-        total += 4 * len(self.labels) * ROUNDING * float(np.linalg.norm(self.labels))
+        total += 4 * len(self.labels) * MACHINE_EPS * float(np.linalg.norm(self.labels))
         left = total - self._scatter
         return math.sqrt(left) * math.sqrt(total + self._scatter) if left >= 0 else math.nan
 
