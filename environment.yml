@@ -3,7 +3,6 @@
 name: rfdual
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python>=3.11,<3.14
   - pip

@@ -1,7 +1,6 @@
 # What the jobs import, for --sdm conda. A test ties these versions to constraints.txt.
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python=3.11
   - pip
