@@ -23,6 +23,7 @@ from rfdual.report.labels import (
 
 LEADING_HEIGHT, OTHER_HEIGHT = 0.38, 0.28  # of the axes, as shares of the page's width
 NARROWEST_PAIR = 40  # a page with fewer letter heights than this stacks its panels
+HINTING = 1.08  # room for end labels in a figure saved outside our style, where hinting widens text
 
 
 @dataclass
@@ -55,7 +56,8 @@ def _settle(ax: Axes, room: Bbox, pad: float) -> tuple[Bbox, float, float]:
     spread_end_labels(ax)
     frame, drawn = _frame(ax), ax.bbox.frozen()
     left = room.x0 + pad + max(drawn.x0 - frame.x0, 5 * pad)
-    right = room.x1 - pad - max(frame.x1 - drawn.x1, 3 * pad)  # a last tick may yet appear there
+    beyond = HINTING * (frame.x1 - drawn.x1)
+    right = room.x1 - pad - max(beyond, 3 * pad)  # a last tick may yet appear there
     box = Bbox.from_extents(left, room.y0, max(right, left + room.width / 4), room.y1)
     _move(ax, box)
     ax.apply_aspect()

@@ -41,9 +41,10 @@ def network_curves(ax: Axes, rows: pd.DataFrame, x: str, shown: list[str]) -> st
     """Both sides against ``x``, for each setting. Returns the panel's title."""
     for series, ((space, *values), case) in enumerate(rows.groupby(["space", *shown])):
         both_sides(ax, case, x, series, exponents(space, **dict(zip(shown, values, strict=True))))
+    ax.plot([], [], color=GREY, label="estimation side")
     name_rings(ax)
     inputs, atoms, dim = rows.iloc[0][["inputs", "atoms", "dim"]]
-    return f"{inputs:g} inputs and {atoms:g} ReLU neurons, d = {dim:g}"
+    return f"The two sides agree: {inputs:g} inputs, {atoms:g} ReLU neurons, d = {dim:g}"
 
 
 def discrepancies(ax: Axes, table: pd.DataFrame, *varied: str) -> None:

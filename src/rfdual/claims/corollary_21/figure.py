@@ -72,7 +72,7 @@ def noisy(ax: Axes, table: pd.DataFrame) -> None:
     curve(ax, select(rows, "noisy", "hard_target"), "n", series=series, label="ridge regression")
     curve(ax, select(rows, "noisy", "two_point"), "n", "other", series, "Proposition 4")
     curve(ax, select(rows, "noisy", "bound"), "n", "bound", series, "Corollary 21")
-    title = rf"{label}, $\varsigma$ = {rows['noise'].max():g}"
+    title = rf"Part 2: {label}, $\varsigma$ = {rows['noise'].max():g}"
     finish(ax, title, SIZE, r"risk / $\sqrt{\kappa}$", "xy")
 
 

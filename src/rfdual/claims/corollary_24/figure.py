@@ -45,15 +45,17 @@ def tails(ax: Axes, table: pd.DataFrame) -> None:
     for series, label, rows in _dimensions(table, curves[curves["mean"] > 1e-20], 4):
         curve(ax, select(rows, "curves", "tail"), "m", series=series, label=label, marker="")
         curve(ax, select(rows, "curves", "law"), "m", "bound", series)
-    finish(ax, f"The exact tail, {name}", "rank $m$", r"tail$(m)/\kappa$", "xy")
+    finish(
+        ax, f"The exact tail, {name}", "rank $m$", r"tail$(m)/\kappa$", "xy", [("bound", "eq. 36")]
+    )
 
 
 def constants(ax: Axes, table: pd.DataFrame) -> None:
     for series, (name, rows) in enumerate(select(table, "constants", "best").groupby("kernel")):
         curve(ax, rows, "dim", series=series, label=kernel_name(name))
         curve(ax, select(table, "constants", "proved", kernel=name), "dim", "bound", series)
-    title, key = "A constant polynomial in $1/d$", [("bound", "proved")]
-    finish(ax, title, "dimension $d$", "best constant", "xy", key)
+    title, key = "$C$ falls like a power of $d$", [("bound", "proved")]
+    finish(ax, title, "dimension $d$", "best $C^2$", "xy", key)
 
 
 def noisy(ax: Axes, table: pd.DataFrame) -> None:
@@ -62,7 +64,8 @@ def noisy(ax: Axes, table: pd.DataFrame) -> None:
     for series, label, rows in _dimensions(table, sampled, 3):
         curve(ax, select(rows, "noisy", "hard_target"), "n", series=series, label=label)
         curve(ax, select(rows, "noisy", "bound"), "n", "bound", series)
-    finish(ax, rf"Ridge regression, $\varsigma$ = {noise:g}", SIZE, r"risk / $\sqrt{\kappa}$", "xy")
+    title = rf"Ridge regression, $\varsigma$ = {noise:g}"
+    finish(ax, title, SIZE, r"risk / $\sqrt{\kappa}$", "xy", BOUND)
 
 
 def noisy_rate(ax: Axes, table: pd.DataFrame) -> None:

@@ -51,7 +51,7 @@ def weights(ax: Axes, table: pd.DataFrame) -> None:
         own = rows[rows["activation"] == name]
         curve(ax, own[own["weights"] == "sqrt_d"], "accuracy", series=series, label=NAMES[name])
         curve(ax, own[own["weights"] == "unit"], "accuracy", "bound", series)
-    title = f"Large weights cost ($d$ = {rows['dim'].max():g})"
+    title = f"Large weights are costly ($d$ = {rows['dim'].max():g})"
     labels = (r"uniform error / $\sqrt{\kappa}$", "samples needed")
     finish(ax, title, *labels, "x", [("bound", "unit weights")])
     powers_of_ten(ax)

@@ -204,7 +204,8 @@ CLAIM = Claim(
     extra_figures={
         "headline": "Noiseless samples needed for a uniform error of 1% of that of predicting 0. "
         "Solid lines are lower bounds for every choice of points and every method. With unit "
-        "weights, the dashed line suffices for all the smooth activations shown. ReLU does not "
+        "weights, the dashed line suffices for all the smooth activations shown, and a solid one "
+        "drops to about $d$ once its neurons are linear to within that error. ReLU does not "
         "depend on the norm of the weights."
     },
 )

@@ -24,7 +24,7 @@ def families(ax: Axes, table: pd.DataFrame) -> None:
     for series, (family, name) in enumerate(FAMILIES.items()):
         curve(ax, select(table, "lq", "scaled", n=n, family=family), "q", series=series, label=name)
     curve(ax, select(table, "lq", "bound", n=n, family="signs"), "q", "bound", None, "bound")
-    finish(ax, f"Then it is sharp (n = {n:g})", "exponent $q$", SCALED + "$/M_q$", direct=True)
+    finish(ax, f"Part 1, corrected (n = {n:g})", "exponent $q$", SCALED + "$/M_q$", direct=True)
 
 
 def barron(ax: Axes, table: pd.DataFrame) -> None:

@@ -110,12 +110,13 @@ CLAIM = Claim(
     finding="Part 1 is false with the features' mean-square norm, and sharp with the stronger norm "
     "that the paper assumes elsewhere. Part 2 holds.",
     main_check="lq_bound",
-    caption=r"Rademacher complexities times $\sqrt n$. Bars are 95% intervals over the sets of "
-    "weights.",
+    caption=r"Rademacher complexities (Rad) times $\sqrt n$. Bars are 95% intervals over the "
+    "sets of weights.",
     panels={
         "spike": "One feature of unit $L^2$ norm that lives on one of $N$ inputs passes the "
         "printed bound of part 1 by any factor, and obeys the corrected one.",
-        "families": "The corrected part 1 on three families of features, at the largest $n$.",
+        "families": "The corrected part 1 on three families of features, at the largest $n$. "
+        "Random signs nearly attain our bound $G_q$.",
         "barron": "Part 2 at random weights. Curves are found by search; where $d$ is at most 3, "
         "shading reaches the proved upper end.",
     },

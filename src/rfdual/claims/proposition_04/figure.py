@@ -16,28 +16,28 @@ def ratios(ax: Axes, table: pd.DataFrame) -> None:
         select(table, "constants", name).set_index("deviation")["mean"]
         for name in ("risk_upper", "upper", "bound")
     )
-    ax.plot(risk / value, label="constants, minimax", **series_style(BLACK))
+    ax.plot(risk / value, label="constant functions, minimax", **series_style(BLACK))
     for series, label, rows in kernel_curves(table, 4):
         both = select(rows, "ridge", "hard_target").merge(
             select(rows, "complexity", "upper"), on=CASE
         )
         x, y = both["noise"] / both["n"] ** 0.5, both["mean_x"] / both["mean_y"]
-        ax.plot(x, y, linestyle="", label=label, **series_style(series))
-    levels = [(1, "-.", "no constant"), ((bound / value).mean(), "--", "our $c$")]
+        ax.plot(x, y, linestyle="", label=f"ridge: {label}", **series_style(series))
+    levels = [(1, "-.", "constant 1"), ((bound / value).mean(), "--", "our $c$")]
     for level, style, text in [*levels, (1 / 6, ":", "the proof's 1/6")]:
         ax.axhline(level, color=GREY, linestyle=style)
         label_end(ax, level, text)
     ax.set_ylim(bottom=0)
-    title, xlabel = "Risks stay a constant multiple of the complexity", DEVIATION
+    title, xlabel = "Risks stay within a constant factor of the complexity", DEVIATION
     finish(ax, title, xlabel + r", over $\sqrt{\kappa}$", r"risk / $I_\rho$", "x", ncols=2)
 
 
 def ridge(ax: Axes, table: pd.DataFrame) -> None:
     noises = sorted(table["noise"].dropna().unique())
     noise = noises[len(noises) // 2]
-    for series, _, rows in kernel_curves(table[table["noise"] == noise], 4):
+    for series, label, rows in kernel_curves(table[table["noise"] == noise], 4):
         hard, worst = (select(rows, "ridge", end) for end in ("hard_target", "worst_target"))
-        band(ax, hard, worst, "n", series)
+        band(ax, hard, worst, "n", series, label)
         curve(ax, select(rows, "complexity", "bound"), "n", "bound", series)
     title = rf"Ridge regression, $\varsigma/\sqrt{{\kappa}}$ = {noise:g}"
     key = [("bound", r"$c\,I_\rho$")]
@@ -46,8 +46,9 @@ def ridge(ax: Axes, table: pd.DataFrame) -> None:
 
 def variance(ax: Axes, table: pd.DataFrame) -> None:
     n = table["n"].max()
-    for series, _, rows in kernel_curves(table[table["n"] == n], 4)[-2:]:
-        curve(ax, select(rows, "ridge", "variance"), "noise", series=series, linestyle="")
+    for series, label, rows in kernel_curves(table[table["n"] == n], 4)[-2:]:
+        variances = select(rows, "ridge", "variance")
+        curve(ax, variances, "noise", series=series, label=label, linestyle="")
         for quantity, role in (("least_variance", "bound"), ("most_variance", "other")):
             curve(ax, select(rows, "complexity", quantity), "noise", role, series)
     key = [("other", r"$V((\varsigma^2 + \kappa)/n)$"), ("bound", r"$V(\varsigma^2/n)$")]

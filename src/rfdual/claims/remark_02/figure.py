@@ -18,7 +18,8 @@ def caps(ax: Axes, table: pd.DataFrame) -> None:
     kernel = _errors(ax, table, "caps")
     for marker, label in MARKS.values():
         ax.plot([], [], marker, color=GREY, mfc="none", ms=6, label=label)
-    finish(ax, f"Trained on one cap, tested on another: {kernel}", TURN, ERROR, "y", direct=True)
+    title = f"Trained on one cap, tested on another: the bound is attained ({kernel})"
+    finish(ax, title, TURN, ERROR, "y", direct=True)
 
 
 def patients(ax: Axes, table: pd.DataFrame) -> None:

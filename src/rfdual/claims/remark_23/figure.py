@@ -1,5 +1,7 @@
 """The panels of Remark 23."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -53,14 +55,16 @@ def exponents(ax: Axes, table: pd.DataFrame) -> None:
 
 
 def agreement(ax: Axes, table: pd.DataFrame) -> None:
+    hollow: dict[str, Any] = {"markerfacecolor": "white", "linestyle": ""}
     for series, label, rows in kernel_curves(select(table, "agreement", "real_over_model"), 3):
         ball, ridge = (rows[rows["estimator"] == name] for name in ("ball", "ridge"))
         shift = 1.12**series  # keeps the intervals apart
         curve(ax, ball.assign(n=ball["n"] * shift / 1.09), "n", series=series, label=label)
-        hollow = {"markerfacecolor": "white", "linestyle": ""}
         curve(ax, ridge.assign(n=ridge["n"] * shift / 1.03), "n", series=series, **hollow)
+    ax.plot([], [], linestyle="", label="filled: ball", **series_style(None))
+    ax.plot([], [], label="hollow: ridge", **series_style(None), **hollow)
     ax.axhline(1, color=GREY, linestyle="--")
-    finish(ax, "The model matches samples", SIZE, "real error / model's", "x")
+    finish(ax, "Samples against the model", SIZE, "real error / model's", "x")
 
 
 def densities(ax: Axes, table: pd.DataFrame) -> None:

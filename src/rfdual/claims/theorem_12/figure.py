@@ -11,7 +11,7 @@ from rfdual.claims.common.plots import GREY, curve, finish, series_style
 def network(ax: Axes, table: pd.DataFrame) -> None:
     rows = table[table["experiment"] == "network"]
     title = sides.network_curves(ax, rows, "n", ["q"])
-    finish(ax, title, "observed inputs n", "estimation side (lines)", "xy", direct=True)
+    finish(ax, title, "observed inputs n", "worst-case error", "xy", direct=True)
 
 
 def parts(ax: Axes, table: pd.DataFrame) -> None:
@@ -42,6 +42,6 @@ def circle(ax: Axes, table: pd.DataFrame) -> None:
 
 def remark_13(ax: Axes, table: pd.DataFrame) -> None:
     rows = table[table["experiment"] == "parabola"]
-    curve(ax, of(rows, "estimation"), "cells", label="best step density")
-    curve(ax, of(rows, "limit"), "cells", "bound", 1, "distance of v² from the lines")
-    finish(ax, "An example at p = 1", "cells", "value", "x")
+    curve(ax, of(rows, "estimation"), "cells", label="estimation side")
+    curve(ax, of(rows, "limit"), "cells", "bound", 1, "approximation side")
+    finish(ax, "Remark 13: an example at p = 1", "cells of the step density", "value", "x")

@@ -16,7 +16,7 @@ def network(ax: Axes, table: pd.DataFrame) -> None:
     rows = table[table["experiment"] == "network"]
     n = rows["n"].max()
     title = sides.network_curves(ax, rows[rows["n"] == n], "eps", ["q", "r"])
-    finish(ax, f"{title}, n = {n:g}", MISFIT, "estimation side (lines)", "xy", direct=True)
+    finish(ax, f"{title}, n = {n:g}", MISFIT, "worst-case error", "xy", direct=True)
 
 
 def barron(ax: Axes, table: pd.DataFrame) -> None:
@@ -30,7 +30,7 @@ def barron(ax: Axes, table: pd.DataFrame) -> None:
             sides.both_sides(ax, chosen, "eps", series, label, linestyle=style)
     for style, label in LINES.values():
         ax.plot([], [], style, color=GREY, label=label)
-    finish(ax, "The Barron ball, q = 1", MISFIT, "both sides")
+    finish(ax, "The Barron ball, q = 1", MISFIT, "worst-case error")
 
 
 def distance(ax: Axes, table: pd.DataFrame) -> None:
@@ -38,11 +38,11 @@ def distance(ax: Axes, table: pd.DataFrame) -> None:
 
 
 def displayed_sum(ax: Axes, table: pd.DataFrame) -> None:
-    _example(ax, table, "constant", "displayed", "without 1/n", "The display: its sum")
+    _example(ax, table, "constant", "displayed", "without 1/n", "The displayed sum needs 1/n")
 
 
 def displayed_exponent(ax: Axes, table: pd.DataFrame) -> None:
-    _example(ax, table, "spike", "rescaled", "exponent p", "The display: its penalty")
+    _example(ax, table, "spike", "rescaled", "exponent p", "The displayed penalty needs r′")
 
 
 def _example(ax: Axes, table: pd.DataFrame, family: str, form: str, label: str, title: str) -> None:

@@ -100,7 +100,8 @@ CLAIM = Claim(
     panels={
         "network": "On a large model, the approximation side (rings) lies on the estimation side"
         " (lines), in every setting.",
-        "barron": r"Part 2, averaged over small random matrices, for both choices of $\nu$.",
+        "barron": r"Part 2, averaged over small random matrices, for both choices of $\nu$."
+        " Lines and rings are the two sides.",
         "distance": "The widest distance between the ends of the two brackets. The control"
         " leaves $r$ unconjugated, and must miss.",
         "displayed_sum": "One feature with the values $(1, 1)$, at $p = r = 2$: the sum needs its"

@@ -6,10 +6,10 @@ from typing import Any
 import pandas as pd
 from matplotlib.axes import Axes
 
-from rfdual.claims.common.plots import band, curve, finish, literal, select, series_style
+from rfdual.claims.common.plots import GREY, band, curve, finish, literal, select, series_style
 
 WIDTH, ERROR = "features $m$", "worst $L^2$ error / $M$"
-BOUND, TRIVIAL = ("bound", "explicit bound"), ("trivial", "no features")
+BOUND, TRIVIAL = ("bound", "our bound"), ("trivial", "no features")
 
 
 def _exponent(p: float) -> str:
@@ -49,6 +49,7 @@ def atoms(ax: Axes, table: pd.DataFrame) -> None:
         curve(ax, errors[~free], "m", series=series, markeredgewidth=0.5, **ring)
         _level(ax, rows[rows["p"] == p], "bound", series)
     _level(ax, rows, "trivial")
+    ax.plot([], [], color=GREY, markeredgewidth=0.5, label="bounded coefficients", **ring)
     title = "Disjoint atoms attain the rate $m^{-1/p'}$, up to a logarithm"
     finish(ax, title, WIDTH, "worst error / $M$", "xy", (BOUND, TRIVIAL), direct=True)
 
@@ -64,7 +65,7 @@ def true_exponent(ax: Axes, table: pd.DataFrame) -> None:
         for quantity, role in (("stated", "bound"), ("exponent", "other")):
             slope = select(table, "cap_slopes", quantity, p=p)["mean"].max()
             _slope(ax, lower, "inverse", -slope, role, series)
-    key = (("bound", "theorem"), ("other", "derived"))
+    key = (("bound", "theorem"), ("other", "our exponent"))
     finish(
         ax, "ReLU at d = 3 is faster", r"1 / gap, about $m/\log m$", ERROR, "xy", key, direct=True
     )

@@ -28,7 +28,7 @@ def against_ridge(ax: Axes, table: pd.DataFrame) -> None:
             curve(ax, case, "ratio", series=series, label=f"{name} cap, p = {p:g}", **style)
     ax.axhline(1.0, color=GREY, linestyle=":", label="best ridge")
     case = f"d = {rows['dim'].max():g}, n = {rows['n'].max():g}"
-    title = f"With many features and a narrow target, the fit beats ridge ({case})"
+    title = f"Without noise, the fit can beat ridge on a narrow target ({case})"
     finish(
         ax, title, "features per sample, $m/n$", "squared error / best ridge's", "xy", direct=True
     )
@@ -54,7 +54,7 @@ def rates_in_n(ax: Axes, table: pd.DataFrame) -> None:
 
 def rate_in_m(ax: Axes, table: pd.DataFrame) -> None:
     _hard_case(ax, table, "width", True)
-    finish(ax, "So is the rate $m^{-2/p'}$", "features $m$", ERROR, "xy")
+    finish(ax, "The rate $m^{-2/p'}$ is attained", "features $m$", ERROR, "xy")
 
 
 def explicit_bound(ax: Axes, table: pd.DataFrame) -> None:
@@ -68,8 +68,8 @@ def explicit_bound(ax: Axes, table: pd.DataFrame) -> None:
         curve(ax, error, "size", series=series, label=f"p = {p:g}")
         curve(ax, bound, "size", "bound", series)
         curve(ax, zero, "size", "trivial", color=series_style(series)["color"])
-    key = [("bound", "bound"), ("trivial", "predicting 0")]
-    finish(ax, "The explicit bound, where it can fail", "$n = m$", ERROR, "xy", key)
+    key = [("bound", "our bound"), ("trivial", "predicting 0")]
+    finish(ax, "Our explicit bound holds, loosely", "$n = m$", ERROR, "xy", key)
 
 
 def confidence_terms(ax: Axes, table: pd.DataFrame) -> None:

@@ -15,15 +15,15 @@ MEASURES: list[Line] = [
 ]
 NOISY: list[Line] = [
     ("lower", "other", 4, r"$I_\rho$"),
-    ("bound", "bound", 0, "bound"),
+    ("bound", "bound", 0, "lower bound"),
 ]
 BARRON: list[Line] = [
     ("best_neurons", "measured", 0, "best neurons"),
     ("hardest_eigenfunctions", "measured", 4, "eigenfunctions"),
-    ("floor_upper", "bound", 0, "bound"),
+    ("floor_upper", "bound", 0, "lower bound"),
 ]
 HILBERT: list[Line] = [
-    ("root_nth", "bound", 0, r"bound $\sqrt{\lambda_n}$"),
+    ("root_nth", "bound", 0, r"upper bound $\sqrt{\lambda_n}$"),
     ("root_next", "other", 4, r"$\sqrt{\lambda_{n+1}}$"),
 ]
 BASIS_AXES = ("basis functions $n$", r"worst $L^2(\rho)$ error")
@@ -43,7 +43,8 @@ def _lines(ax: Axes, table: pd.DataFrame, experiment: str, x: str, lines: list[L
 def best_designs(ax: Axes, table: pd.DataFrame) -> None:
     for series, dim in enumerate(sorted({table["dim"].min(), table["dim"].max()})):
         rows = select(table, "exact", "over_floor", dim=dim)
-        curve(ax, rows, "n", series=series, label=f"ReLU, $d$ = {dim:g}")
+        ranges = rows.assign(ci_low=rows["min"], ci_high=rows["max"])  # the floor binds each model
+        curve(ax, ranges, "n", series=series, label=f"ReLU, $d$ = {dim:g}")
     for series, model in enumerate(("flat", "spiked"), 2):
         rows = select(table, "orthogonal", "over_floor", model=model)
         curve(ax, rows, "n", series=series, label=model)
@@ -71,11 +72,11 @@ def noisy(ax: Axes, table: pd.DataFrame) -> None:
 
 def barron(ax: Axes, table: pd.DataFrame) -> None:
     _lines(ax, table, "bases", "n", BARRON)
-    finish(ax, "The Barron ball", *BASIS_AXES, "y")
+    finish(ax, "Lemma 33: the Barron ball", *BASIS_AXES, "y")
 
 
 def hilbert(ax: Axes, table: pd.DataFrame) -> None:
     errors = select(_lowest_dim(table), "bases", "hilbert")
     curve(ax, errors, "n", series=4, label="eigenfunctions", linestyle="")
     _lines(ax, table, "bases", "n", HILBERT)
-    finish(ax, r"The ball of $\mathcal{F}_2$", *BASIS_AXES, "y")
+    finish(ax, r"Lemma 34: the ball of $\mathcal{F}_2$", *BASIS_AXES, "y")

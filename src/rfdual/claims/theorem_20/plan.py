@@ -139,10 +139,12 @@ CLAIM = Claim(
     "choice reaches it.",
     main_check="exact_values",
     caption="Finite models, on which every design can be tried: ReLU neurons without symmetry, and "
-    "orthogonal inputs. Bars are 95% intervals over the models.",
+    "orthogonal inputs. Bars are 95% intervals over the models, except where they are said to be "
+    "ranges. Each model has its own bounds, and their means are drawn.",
     panels={
         "best_designs": r"Part 1: the minimax error of the best of all designs, over the floor. "
-        r"The spiked model reaches the floor, although the zero estimator errs ten times as much.",
+        r"The spiked model reaches the floor, although the zero estimator errs ten times as much. "
+        "Bars are ranges.",
         "measures": r"The supremum over $\gamma$ lifts the floor above the tail under a fixed "
         r"measure, towards the error of the best design.",
         "noisy": "Part 2: the minimax risk lies in the band between a prior on two functions "

@@ -21,9 +21,9 @@ def error(ax: Axes, table: pd.DataFrame) -> None:
         )
     )
     ax.fill_between(floor["n"], floor["mean"], ceiling["mean"], color=GREY, alpha=0.13, linewidth=0)
-    label_end(ax, ceiling["mean"].iloc[-1], "upper limit")
-    label_end(ax, floor["mean"].iloc[-1], "lower limit")
-    curve(ax, bound, "n", "bound", 3, "Theorem 22")
+    label_end(ax, ceiling["mean"].iloc[-1], "check's upper limit")
+    label_end(ax, floor["mean"].iloc[-1], "check's lower limit")
+    curve(ax, bound, "n", "bound", 3, "Theorem 22,\nour constants")
     ax.axhline(1, color=GREY, linestyle=":", label="predicting 0")
     curve(ax, ball, "n", series=0, label="ball")
     curve(ax, ridge, "n", series=1, label="ridge")
@@ -57,4 +57,4 @@ def step(ax: Axes, table: pd.DataFrame) -> None:
     for series, label, rows in kernel_curves(select(table, "step", "excess"), 4):
         curve(ax, rows, "degree", series=series, label=label)
     ax.axhline(1, color=GREY, linestyle="--")
-    finish(ax, "A step of its proof does not", "degree $k$", "mass beyond $k$ / tail$(m_k)$", "y")
+    finish(ax, "A step towards Lemma 37 fails", "degree $k$", "mass beyond $k$ / tail$(m_k)$", "y")
