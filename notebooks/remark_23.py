@@ -5,8 +5,8 @@
 # noise, and might extend to inputs and weights that are not uniform.
 #
 # Let the eigenvalues fall like $\lambda_j \sim j^{-(1+2\beta)}$. Theorem 22 bounds the error of
-# least squares on the unit ball by $n^{-\beta/(4\beta+2)}$. We find that this estimator's error at
-# a point falls like $n^{-\beta/(2\beta+2)}$, and that of ridge regression like
+# least squares on the unit ball by $n^{-\beta/(4\beta+2)}$. In a model of large samples, this
+# estimator's error at a point falls like $n^{-\beta/(2\beta+2)}$, and that of ridge regression like
 # $n^{-\beta/(2\beta+1)}$, which no method beats. This is our finding about v1. The revised paper
 # appears to share it, and we claim no priority.
 

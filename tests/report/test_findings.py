@@ -60,6 +60,19 @@ def test_an_error_is_named_first_and_only_if_its_counterexample_shows():
     assert "shows no counterexample" in text and "holds, but should be violated" in text
 
 
+def test_a_sharpness_comes_with_the_case_that_gives_it():
+    text = page(claim("holds", {"kind": "factor", "value": 40, "basis": "on flat spectra"}))
+    summary_lines, table = text.split('<h2 id="claims">')
+    assert "on flat spectra" in summary_lines and "on flat spectra" in table
+
+
+def test_a_gap_in_a_proof_is_named_only_while_the_statement_holds():
+    for verdict in ("holds", "fails"):
+        item = claim(verdict, None)
+        item["corrections"] = corrections_of([ERROR | {"kind": "proof"}], item["checks"])
+        assert ("A step of the proof fails" in page(item)) == (verdict == "holds")
+
+
 def test_a_failure_replaces_the_finding_and_the_sharpness():
     text = page(claim("fails", {"kind": "attained", "value": 1}, "violated", "undecided"))
     assert "It is so." not in text and "attain" not in text

@@ -62,10 +62,11 @@ def summary(claims: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
     held = [claim for claim in claims if claim["verdict"].startswith("holds")]
     for kind in ("attained", "near", "loose"):
         groups[kind] = [claim for claim in held if claim["sharpness"]["kind"] == kind]
-    groups["errors"] = [
-        claim
-        for claim in claims
-        if any(c["kind"] == "error" and c["shown"] for c in claim["corrections"])
-    ]
+    for group, kind, among in (("errors", "error", claims), ("gaps", "proof", held)):
+        groups[group] = [
+            claim
+            for claim in among
+            if any(c["kind"] == kind and c["shown"] for c in claim["corrections"])
+        ]
     groups["remark_13"] = [claim for claim in held if claim["id"] == "theorem_12" and claim["ours"]]
     return groups | {"near_factor": NEAR}

@@ -130,4 +130,5 @@ def check(results: Results) -> list[Check]:
 
 def sharpness(results: Results) -> Sharpness:
     errors = _errors(results)
-    return by_ratio(errors["floor"], errors["upper"], "part 1 with constant 1, on a flat spectrum")
+    basis = "part 1 with constant 1, on a flat spectrum; for part 2, see Remark 23"
+    return by_ratio(errors["floor"], errors["upper"], basis)

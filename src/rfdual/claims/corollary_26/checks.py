@@ -70,7 +70,10 @@ def sharpness(results: Results) -> Sharpness:
     """At a fixed d the error soon falls much faster, so the worst d is the fair comparison."""
     slopes, fits = _interval(_model_slopes(results, "ball")), results["fits"]
     return by_power(
-        slopes, _STATED_SLOPE, "n", "the ball at one point, in the worst d, in the sequence model"
+        slopes,
+        _STATED_SLOPE,
+        "n",
+        "against its own estimator at one point, in the worst $d$, in the sequence model",
     ) or by_ratio(
         fits["ball_uniform"], fits["dim"] ** 0.25 * fits["n"] ** _STATED_SLOPE, "real fits"
     )

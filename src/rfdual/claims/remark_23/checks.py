@@ -82,7 +82,7 @@ def tabulate(results: Results) -> pd.DataFrame:
 
 def sharpness(results: Results) -> Sharpness:
     ridge, model = _exponents(results).query("curve == 'ridge'"), _model(results)
-    basis = "Theorem 22 against ridge regression, in the sequence model"
+    basis = "Theorem 22 against ridge at one point, for the closest kernel, in the sequence model"
     stated = PREDICTED["theorem_22"](ridge["beta"])
     return by_power(_interval(ridge), stated, "n", basis) or by_ratio(
         model["ridge"], model["theorem_22"], basis

@@ -232,7 +232,7 @@ def sharpness(results: Results) -> Sharpness:
     rows = atoms[atoms["p"] <= 2].groupby([*ATOM_CASE, "m"], as_index=False)["error"].mean()
     stated = ((np.log(rows["m"]) ** 3 - np.log(delta)) / rows["m"]) ** (1 - 1 / rows["p"])
     basis = (
-        "disjoint atoms at the least $m$ and $p$, against eq. 29 with constant 1; the gap grows "
+        "eq. 29 with constant 1, on disjoint atoms at the least $m$ and $p$; the gap grows "
         r"like $(\log m)^{2/p'}$"
     )
     return by_ratio(rows["error"], stated, basis)

@@ -160,8 +160,8 @@ CLAIM = Claim(
     r"coefficients, and with $C = \sqrt 2$ if $p = 2$. On the sphere, for the power $\alpha$ of "
     r"ReLU and free coefficients, the true exponent of $\log m/m$ is "
     r"$1/p' + (2\alpha + 1)/(2(d - 1))$, which tends to the theorem's as $d$ grows.",
-    finding="The confidence term lacks an exponent. The rate stands: disjoint features attain it "
-    "up to logarithms, and ReLU features in low dimension beat it.",
+    finding="The confidence term lacks an exponent, which matters only if the features' norm "
+    "grows. The rate stands, and is attained up to logarithms.",
     main_check="atoms_rate",
     caption="Worst errors over the unit ball of targets, in units of the features' norm $M$. Bars "
     "are 95% intervals.",

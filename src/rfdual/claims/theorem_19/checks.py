@@ -229,5 +229,10 @@ def check(results: Results) -> list[Check]:
 
 def sharpness(results: Results) -> Sharpness:
     means = _hard(results).groupby(["regime", "p", "size"])[["error", "term"]].mean()
-    basis = "Walsh features, against the bound's terms with constant 1 and no logarithms"
+    basis = "each term with constant 1 and no logarithms, on Walsh features"
+    counted = results["bounded"].query("bound < square_norm")
+    if len(counted):
+        explicit = counted.groupby(["atoms", "p", "size"])[["error", "bound"]].mean()
+        excess = float(f"{(explicit['bound'] / explicit['error']).min():.2g}")
+        basis += f"; where it counts, our explicit bound is {excess:,g} times the error or more"
     return by_ratio(means["error"], means["term"], basis)

@@ -189,8 +189,8 @@ CLAIM = Claim(
     r"$\ell_p$ fit beats ridge regression. We find that it does, for ReLU and without noise, when "
     "features far outnumber samples and the target's density is concentrated. Otherwise it gains "
     "little, or loses.",
-    finding="The confidence terms lack an exponent. The three rates are attained up to "
-    "logarithms. Without noise, on concentrated targets, the fit can beat ridge regression.",
+    finding="The confidence terms lack an exponent, which matters only if the features' norm "
+    "grows. The three rates stand, and are attained up to logarithms.",
     main_check="rates",
     caption="Where the fit gains on kernel methods, and features of values ±1 on which each term "
     "of the bound is attained. Bars are 95% intervals.",

@@ -53,7 +53,7 @@ def sharpness(results: Results) -> Sharpness:
         Ends(slopes["slope_low"], slopes["slope_high"]),
         slopes["exponent"],
         "n",
-        "the ball at one point, for ReLU at d = 3, in the sequence model",
+        "against its own estimator at one point, for ReLU at $d = 3$, in the sequence model",
     ) or by_ratio(fits["ball_uniform"], fits["explicit_bound"], "real fits against our constants")
 
 
