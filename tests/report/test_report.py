@@ -74,4 +74,4 @@ def test_the_reports_config_is_the_run_and_new_figures_rerun_no_numbers(finished
 def test_snakemakes_own_report_has_captions_and_categories(finished):
     finished.run("--report", "report.html")
     text = (finished / "report.html").read_text()
-    assert all(words in text for words in ("The mean squared cosine with", "Figures", "Tables"))
+    assert all(words in text for words in ("Random pairs of points on", "Figures", "Tables"))
