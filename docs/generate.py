@@ -30,7 +30,7 @@ def _table(header: list[str], rows: list[list[str]]) -> str:
 def _sharpness(sharpness: dict) -> str:
     value = float(sharpness["value"])
     if sharpness["kind"] == "power":
-        return f"loose by a power, {value:.2f}"
+        return f"loose by ${sharpness['variable'].strip('$')}^{{{value:.2f}}}$"
     return "attained" if sharpness["kind"] == "attained" else f"within a factor {value:.2g}"
 
 
@@ -63,7 +63,7 @@ def mutant_counts() -> str:
 
     counts = {claim: len(mutants_of(claim)) for claim in CLAIM_IDS}
     return (
-        f"`tests/mutations/` holds {sum(counts.values())} such mutants, from "
+        f"`tests/mutations/` holds {sum(counts.values())} wrong functions, from "
         f"{min(counts.values())} to {max(counts.values())} for a claim, and each turns its verdict."
     )
 

@@ -123,7 +123,7 @@ def test_claims_share_samples_and_spectra():
 
 
 def test_no_numerical_step_depends_on_plotting_code():
-    from rfdual.pipeline.sources import Sources
+    from rfdual.pipeline.source_code import Sources
 
     sources = Sources()
     for step in plan_of("{}").steps.values():

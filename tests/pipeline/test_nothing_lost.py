@@ -1,5 +1,6 @@
 """No run deletes or overwrites a file for good, and no other config's file passes as this one's."""
 
+import functools
 import json
 import os
 import signal
@@ -64,7 +65,9 @@ def test_a_dry_run_changes_nothing(finished):
 def test_an_interrupted_run_after_an_edit_leaves_every_file(finished):
     before, original = published(finished), (finished / EXPERIMENT).read_text()
     finished.hold_jobs(dim=3)
-    process = finished.start(program="rfdual run")
+    # A shell starts background jobs with Ctrl-C ignored, and children would inherit that.
+    heed = functools.partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    process = finished.start(program="rfdual run", preexec_fn=heed)
     finished.wait_until_held()
     os.killpg(process.pid, signal.SIGINT)
     finished.finish(process, succeeds=False)

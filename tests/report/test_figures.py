@@ -18,7 +18,7 @@ from rfdual.pipeline.errors import PipelineError
 from rfdual.pipeline.rendering import FigureSettings, figure_rendering
 from rfdual.report.export import figure_files
 from rfdual.report.figures import claim_figures
-from rfdual.report.tables import read_table
+from rfdual.report.pivots import read_table
 
 NAMES = ["NA", "null", "nan", "None", "_own", "$x^$"]
 CSV = "experiment,activation,n,quantity,repetitions,mean,ci_low,ci_high,min,max\n" + "".join(

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, model_validator
 
 from rfdual.pipeline.errors import PipelineError, refusal
-from rfdual.pipeline.sources import Sources
+from rfdual.pipeline.source_code import Sources
 from rfdual.protocol.settings import (
     BUILT_IN_ACTIVATIONS,
     Finite,

@@ -16,7 +16,7 @@ from rfdual.pipeline.rendering import (
     report_rendering,
 )
 from rfdual.pipeline.size_limits import limited_jobs, refuse_large_steps
-from rfdual.pipeline.sources import Sources
+from rfdual.pipeline.source_code import Sources
 from rfdual.protocol.claim import Claim
 from rfdual.protocol.job import Job
 

@@ -13,7 +13,7 @@ from rfdual.pipeline.errors import PipelineError, notify
 from rfdual.pipeline.libraries import loaded_versions
 from rfdual.pipeline.plan import Plan, Step
 from rfdual.pipeline.publish import publish
-from rfdual.pipeline.sources import file_hash
+from rfdual.pipeline.source_code import file_hash
 from rfdual.pipeline.store import Entry, write_entry
 from rfdual.protocol.job import Stage
 

@@ -14,8 +14,8 @@ from PIL import Image
 from rfdual.pipeline.store import Entry
 from rfdual.report.drawing import Drawing, draw_claim
 from rfdual.report.labels import twins
+from rfdual.report.pivots import read_table
 from rfdual.report.style import figure_style
-from rfdual.report.tables import read_table
 
 _UNDATED = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
 _UNUSED_TABLES = {"GDEF", "GPOS", "GSUB", "MATH", "kern", "post"}  # spacing, ligatures and names

@@ -10,9 +10,9 @@ from rfdual.claims.registry import get_claim
 from rfdual.pipeline.rendering import FigureSettings
 from rfdual.protocol.claim import Claim
 from rfdual.report.drawing import draw_claim, draw_panels, draw_whole
+from rfdual.report.pivots import read_table
 from rfdual.report.studies import find_claim
 from rfdual.report.style import figure_style
-from rfdual.report.tables import read_table
 
 
 def claim_figures(claim: Claim, table: pd.DataFrame, **settings: Any) -> dict[str, Figure]:

@@ -11,8 +11,8 @@ from IPython.display import HTML, Image, display
 from rfdual.claims.registry import get_claim
 from rfdual.pipeline.rendering import FigureSettings, extra_captions
 from rfdual.report.pages import render
+from rfdual.report.pivots import Rows, read_table
 from rfdual.report.studies import find_claim
-from rfdual.report.tables import Rows, read_table
 
 
 def _is_size(value: float) -> bool:
