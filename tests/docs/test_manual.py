@@ -74,12 +74,15 @@ def test_the_examples_of_a_users_own_problem(tmp_path):
         return table, {path.parent.name for path in study.entries().keys() - before.keys()}
 
     table, _ = run("sizes.yaml", "tables")
-    assert set(table["dim"]) == {4, 8}
+    assert set(table["dim"].dropna()) == {4, 8}
+    table, _ = run("kernels.yaml", "tables")
+    assert {"deep", "wide_tanh"} <= set(table["kernel"])
     leaky, _ = run("leaky.yaml", "figures")
     assert (study / "figures/corollary_21.png").is_file()
     checkout.edit("my_activations.py", "0.1", "0.3")
     edited, stages = run("leaky.yaml", "tables")
     assert "spectrum" in stages and "sample" not in stages
     for table, slope in ((leaky, 0.1), (edited, 0.3)):
-        trivial = table.loc[table["quantity"] == "trivial", "mean"]
+        trivial = table.query("quantity == 'trivial' and kernel == 'leaky'")["mean"]
+        assert len(trivial)
         assert trivial.to_numpy() == pytest.approx(((1 + slope**2) / (2 * 5)) ** 0.5)

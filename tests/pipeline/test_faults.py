@@ -95,7 +95,8 @@ def test_a_failed_job_is_named_and_the_rest_finishes(finished):
     finished.configure(claims=[CLAIM, "twin"], twin={"dims": [3], "repetitions": 200})
     computed = finished.run("tables", "--keep-going", succeeds=False)
     assert computed == ["aggregate", "complexity"]  # the twin's; it shares the sample
-    assert f"{CLAIM}: squared_cosines(dim=3, n=2, repetitions=200) failed" in finished.output
+    assert f"{CLAIM}: squared_cosines(dim=3, n=2, repetitions=200, " in finished.output
+    assert ") failed: ArithmeticError: the solver gave up" in finished.output
     log = finished.output.split("Its log is ")[1].split()[0]
     assert "the solver gave up" in (finished / log).read_text()
     assert finished.verdicts() == {"twin": "holds"}

@@ -83,6 +83,13 @@ class ErrorBars:
     assumption : str
     least_radius : float
         The labels refute every smaller radius. The true norm may be far larger.
+
+    Examples
+    --------
+    >>> from rfdual import error_bars
+    >>> bars = error_bars(lambda X, Y: X @ Y.T, [[1.0]], [3.0], [[2.0]], radius=5, eps=0.5)
+    >>> print(bars.lower.round(2), bars.upper.round(2), round(bars.least_radius, 2))
+    [5.] [7.] 2.5
     """
 
     estimate: Array
