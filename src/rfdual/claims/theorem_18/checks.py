@@ -184,7 +184,7 @@ def _sphere_check(name: str, description: str, rows: pd.DataFrame, delta: float)
     # One draw of weights is one trial, however many exponents it was measured at.
     shares = rows[["lower", "upper"]].div(rows["bound"], axis=0)
     draw = [rows[key] for key in ("kernel", "dim", "m", "repetition")]
-    worst = shares.groupby(draw).max(skipna=False)
+    worst = shares.groupby(draw).agg(lambda share: share.max(skipna=False))
     description += " Widths at which the bound is above the error with no features are left out."
     ends = Ends(worst["lower"], worst["upper"])
     return usually_at_most(name, description, ends, 1.0, failure_probability=delta)
