@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from checkout_kit import ROOT
 
+from rfdual.claims.tolerances import LOOSER
 from rfdual.cli.main import main
 
 CLAIM = "corollary_21"
@@ -65,3 +66,16 @@ def test_a_changed_verdict_check_setting_or_claim_is_named(new, capsys):
 def test_a_folder_without_a_run_is_bad_input(tmp_path, capsys):
     assert main(["compare", str(ROOT), str(tmp_path)]) == 2
     assert "verdicts.json" in capsys.readouterr().err
+
+
+def test_a_looser_tolerance_covers_its_own_quantity_alone(new, capsys, monkeypatch):
+    def move(table):
+        return table.assign(
+            mean=table["mean"].mask(table["quantity"] == "trivial", table["mean"] * 1.02)
+        )
+
+    edit_table(new, move)
+    monkeypatch.setitem(LOOSER, CLAIM, {"floor": 0.05})
+    assert list(differences(new, capsys)) == [CLAIM]
+    monkeypatch.setitem(LOOSER, CLAIM, {"trivial": 0.05})
+    assert differences(new, capsys) == {}

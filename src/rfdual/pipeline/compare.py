@@ -1,6 +1,7 @@
 """Whether two runs of the study agree, claim by claim."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -50,11 +51,13 @@ def _table(folder: Path, claim: str) -> pd.DataFrame:
             ", ".join(f"{column}={value}" for column, value in sorted(row.items()) if value)
             for row in table.drop(columns=_COMPARED).to_dict("records")
         ]
+        quantities = table["quantity"]
         values = table[_COMPARED].replace("", "nan").astype(float)
     except (ValueError, KeyError) as error:
         raise PipelineError(f"{path} is not a table of rfdual ({error})") from None
     rows = pd.Series(names)
-    return values.set_axis(pd.MultiIndex.from_arrays([rows, rows.groupby(rows).cumcount()]))
+    index = [rows, rows.groupby(rows).cumcount(), quantities]
+    return values.set_axis(pd.MultiIndex.from_arrays(index))
 
 
 def _settings(item: dict[str, Any]) -> dict[str, Any]:
@@ -71,7 +74,12 @@ def _changes(what: str, old: dict[str, Any], new: dict[str, Any]) -> list[str]:
 
 
 def _compare_tables(
-    claim: str, old: pd.DataFrame, new: pd.DataFrame, rtol: float, atol: float
+    claim: str,
+    old: pd.DataFrame,
+    new: pd.DataFrame,
+    rtol: float,
+    atol: float,
+    looser: Mapping[str, float],
 ) -> Comparison:
     differences = [
         f"{len(rows)} rows only in the {name} table, such as {rows[0][0]}"
@@ -80,8 +88,9 @@ def _compare_tables(
     ]
     shared = old.index.intersection(new.index)
     a, b = old.loc[shared].to_numpy(), new.loc[shared].to_numpy()
+    relative = np.array([max(rtol, looser.get(row[2], 0.0)) for row in shared])[:, None]
     with np.errstate(all="ignore"):
-        share = np.abs(a - b) / (atol + rtol * np.maximum(np.abs(a), np.abs(b)))
+        share = np.abs(a - b) / (atol + relative * np.maximum(np.abs(a), np.abs(b)))
     same = (a == b) | (np.isnan(a) & np.isnan(b))
     share = np.where(same, 0.0, np.where(np.isnan(share), np.inf, share))
     if beyond := int(np.sum(share > 1)):
@@ -93,8 +102,13 @@ def _compare_tables(
     return Comparison(claim, differences, share.size, float(share.max(initial=0)))
 
 
-def compare_runs(old: Path, new: Path, rtol: float, atol: float) -> list[Comparison]:
-    """Settings, verdicts and each check's status must be equal, and the tables' values close."""
+def compare_runs(
+    old: Path, new: Path, rtol: float, atol: float, looser: Mapping[str, Mapping[str, float]]
+) -> list[Comparison]:
+    """Settings, verdicts and each check's status must be equal, and the tables' values close.
+
+    ``looser`` gives some quantities of some claims a larger relative tolerance.
+    """
     before, after, found = _claims(old), _claims(new), []
     if not before | after:
         raise PipelineError("neither run has any claim")
@@ -106,7 +120,8 @@ def compare_runs(old: Path, new: Path, rtol: float, atol: float) -> list[Compari
             continue
         verdicts = ({"verdict": item["verdict"]} for item in (one, other))
         checks = ({c["name"]: c["status"] for c in item["checks"]} for item in (one, other))
-        tables = _compare_tables(claim, _table(old, claim), _table(new, claim), rtol, atol)
+        pair = _table(old, claim), _table(new, claim)
+        tables = _compare_tables(claim, *pair, rtol, atol, looser.get(claim, {}))
         tables.differences[:0] = [
             *_changes("setting ", _settings(one), _settings(other)),
             *_changes("", *verdicts),
