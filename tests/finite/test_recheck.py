@@ -7,6 +7,7 @@ from finite_oracles import random_model
 
 from rfdual.finite.approximation import approximation_error
 from rfdual.finite.estimation import i_complexity
+from rfdual.finite.model import FiniteModel
 from rfdual.finite.recheck import recheck
 
 MODEL = random_model(0)
@@ -44,9 +45,24 @@ def test_rechecking_and_the_hilbert_case_load_no_solver():
 import sys
 from rfdual.finite.estimation import i_complexity
 from rfdual.finite.model import FiniteModel
+from rfdual.finite.model import FiniteModel
 from rfdual.finite.recheck import recheck
 model = FiniteModel([[1, 0], [1, 1]], nu=[1, 0])
 assert recheck(model, i_complexity(model, 2, 2, 2, 0.1).witness, 2, 2, 2, 0.1) > 0
 assert "cvxpy" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_the_witness_is_feasible_where_only_a_dead_neuron_is_unseen():
+    phi = [
+        [0.0, 0.0, 0.0, 0.0, 0.14691463753601683],
+        [0.0, 0.8849183191737534, 0.8101192803760721, 0.7227924045307201, 0.5234270216438741],
+        [0.0, 0.917484538498093, 0.3027513050416689, 0.4872357747460135, 0.4793167561060094],
+        [0.0, 0.4171084797856683, 0.02993252297879837, 0.5604973470019354, 0.7591286260208934],
+    ]
+    rho = [0.4554687513635829, 0.13901672004635912, 0.08577550024809698, 0.3197390283419611]
+    pi = [0.2144959927763784, 0.18687453523845254, 0.1568465849075054, 0.2360607115248793]
+    model = FiniteModel(phi, rho, [*pi, 0.20572217555278438], rho)
+    found = i_complexity(model, 1.5, float("inf"), 1.5)
+    assert recheck(model, found.witness, 1.5, float("inf"), 1.5) == found.lower == 0

@@ -89,6 +89,8 @@ class Problem:
         # A solver that stalls does so inside both constraints, so a point may grow as well.
         used = np.minimum(norms(points @ self.sensors.T, self.r), self.eps) / max(self.eps, TINY)
         points /= np.maximum(norms(points, self.p), np.maximum(used, TINY))[:, None]
+        if self.eps == 0 and norm(self.basis @ points[0], 2) > NEGLIGIBLE * norm(points[0], 2):
+            return np.zeros_like(u)  # no part of u was unseen, and rounding has been scaled up
         return points[np.argmax(points @ g)]
 
     def proved(self, coefficients: Array, target: Array | None = None) -> float:
