@@ -4,8 +4,6 @@
 """
 
 LOOSER: dict[str, dict[str, float]] = {
-    # The polytopes are numbered by their lower ends, of which several are equal but for rounding.
-    "proposition_03": {"upper": 0.05},
     # A local search for neurons takes another path, and the count grows steeply as its error falls.
     "lemma_09": {"network": 0.1, "network_noiseless": 0.1, "neurons": 0.3, "features_needed": 0.9},
     # At the hardest measure eigenvalues tie, so its leading eigenfunctions are not unique.

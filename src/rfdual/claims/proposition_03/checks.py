@@ -16,7 +16,9 @@ def _ratios(results: Results) -> tuple[pd.DataFrame, pd.DataFrame]:
     rows = results["polytopes"]
     rows = rows.assign(lower=rows["lower"] / rows["value"], upper=rows["upper"] / rows["value"])
     simplex = rows[rows["family"] == "simplex"].assign(exact=lambda r: 2 - 2 / r["corners"])
-    drawn = rows[rows["family"] == "random"].sort_values("lower")
+    drawn = rows[rows["family"] == "random"]
+    # Many ratios are equal but for rounding, which must not decide their order.
+    drawn = drawn.sort_values("lower", key=lambda ratio: ratio.round(3), kind="stable")
     return simplex, drawn.assign(polytope=range(1, len(drawn) + 1))
 
 
