@@ -76,7 +76,7 @@ def assert_complete(claim, table, item):
 
 
 def assert_corruption_shows(claim_id, check, group, columns, factor):
-    """Scaling some columns of one table turns this check, and with it the verdict."""
+    """Scaling some columns turns this check and the verdict. The 0.1.0 manual's test calls it."""
     results = quick_results(claim_id)
     before = conclusion(claim_id, results)[1]["verdict"]
     results[group][columns] = results[group][columns] * factor

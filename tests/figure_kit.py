@@ -4,7 +4,9 @@ from itertools import combinations
 
 from matplotlib.text import Text
 
-from rfdual.report.figures import claim_figures
+from rfdual.pipeline.rendering import FigureSettings
+from rfdual.report.drawing import draw_claim
+from rfdual.report.style import figure_style
 
 SMALLEST_POINTS = 7
 MOST_CURVES = 9  # about six, and a bound or two
@@ -57,6 +59,13 @@ def faults(figure):
     for ax in figure.axes:
         if len(curves(ax)) > MOST_CURVES:
             yield f"panel {ax.get_label() or ax.get_title()!r} has {len(curves(ax))} curves"
+
+
+def claim_figures(claim, table, **settings):
+    look = FigureSettings(**settings).model_dump()
+    with figure_style(look):
+        drawings = draw_claim(claim.id, claim.figures, list(claim.panels), table, look)
+    return {name: drawing.figure for name, drawing in drawings.items()}
 
 
 def assert_figures_are_readable(claim, table):

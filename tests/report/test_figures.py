@@ -9,7 +9,7 @@ import types
 import matplotlib
 import numpy as np
 import pytest
-from figure_kit import assert_figures_are_readable, drawn_texts, faults
+from figure_kit import assert_figures_are_readable, claim_figures, drawn_texts, faults
 from PIL import Image
 
 from rfdual.claims.common.plots import COLOURS, curve, finish, literal, panels, select
@@ -17,7 +17,6 @@ from rfdual.claims.registry import get_claim
 from rfdual.pipeline.errors import PipelineError
 from rfdual.pipeline.rendering import FigureSettings, figure_rendering
 from rfdual.report.export import figure_files
-from rfdual.report.figures import claim_figures
 from rfdual.report.pivots import read_table
 
 NAMES = ["NA", "null", "nan", "None", "_own", "$x^$"]

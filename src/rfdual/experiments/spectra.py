@@ -14,5 +14,5 @@ def compute_spectrum(*, activation: str | Activation, dim: int) -> dict[str, np.
 
 
 def kernel_spectrum(*, kernel: Any, dim: int) -> dict[str, np.ndarray]:
-    """The same for any source of a spectrum."""
+    """The same for any kernel; the parameter's name decides what the worker loads for it."""
     return Spectrum(kernel, dim).to_arrays()

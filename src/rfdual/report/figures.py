@@ -3,24 +3,14 @@
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
 from matplotlib.figure import Figure
 
 from rfdual.claims.registry import get_claim
 from rfdual.pipeline.rendering import FigureSettings
-from rfdual.protocol.claim import Claim
-from rfdual.report.drawing import draw_claim, draw_panels, draw_whole
+from rfdual.report.drawing import draw_panels, draw_whole
 from rfdual.report.pivots import read_table
 from rfdual.report.studies import find_claim
 from rfdual.report.style import figure_style
-
-
-def claim_figures(claim: Claim, table: pd.DataFrame, **settings: Any) -> dict[str, Figure]:
-    """Each of a claim's whole figures, by name."""
-    look = FigureSettings(**settings).model_dump()
-    with figure_style(look):
-        drawings = draw_claim(claim.id, claim.figures, list(claim.panels), table, look)
-    return {name: drawing.figure for name, drawing in drawings.items()}
 
 
 def claim_figure(
