@@ -30,6 +30,7 @@ from rfdual.norms import Array
 
 _BLOCK_ENTRIES = 2**17
 _LEAST_BLOCK = 512
+_LEAST_TRIANGULAR_BLOCK = 1024  # BLAS repacks the factor for each block
 _MANY_QUERIES = 4096
 _GRID_SIZE = 48
 _NEWTON_STEPS = 4
@@ -133,8 +134,9 @@ class Posterior:
     def bounds(self, queries: Array, eps: float, progress: Progress = silent) -> PointwiseBounds:
         """Brackets of sup f(x) over the unit ball with empirical norm at most eps."""
         lower, upper = np.empty((2, len(queries)))
-        step = max(_BLOCK_ENTRIES // len(self.points), _LEAST_BLOCK)
         quick = eps == 0 and self._repays_a_triangle(len(queries))
+        least = _LEAST_TRIANGULAR_BLOCK if quick else _LEAST_BLOCK
+        step = max(_BLOCK_ENTRIES // len(self.points), least)
         for start in range(0, len(queries), step):
             rows = slice(start, start + step)
             block = queries[rows]
