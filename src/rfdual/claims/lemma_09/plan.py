@@ -68,7 +68,7 @@ def _neuron_jobs(s: Lemma09Settings, dim: int, n: int, m: int) -> tuple[Job, Job
         params | {"noise": s.noise},
         inputs,
         random=True,
-        seconds=1 + 2e-6 * s.repetitions * n * (dim + 100) * (1 + dim / 150) + 40 * algebra,
+        seconds=1 + 2e-6 * s.repetitions * n * (dim + 100) * (1 + dim / 150) + algebra,
         megabytes=megabytes,
     )
     costs = {"seconds": 0.1 + 3 * algebra, "megabytes": megabytes}
