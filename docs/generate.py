@@ -30,7 +30,7 @@ def _table(header: list[str], rows: list[list[str]]) -> str:
 def _sharpness(sharpness: dict) -> str:
     value = float(sharpness["value"])
     if sharpness["kind"] == "power":
-        return f"loose by ${sharpness['variable'].strip('$')}^{{{value:.2f}}}$"
+        return f"rate loose by {value:.2f} in the exponent"
     return "attained" if sharpness["kind"] == "attained" else f"within a factor {value:.2g}"
 
 

@@ -116,8 +116,8 @@ class SphereDesign:
 def unresolved_floor(posterior: Posterior, candidates: Array) -> float:
     """A lower bound on the largest power function over the candidates.
 
-    Whatever the r unresolved observations are, they lower the covariance of m candidates by a
-    matrix of rank r, so its mean diagonal stays above the sum of all but r eigenvalues over m.
+    Whatever the m unresolved observations are, they lower the covariance of J candidates by a
+    matrix of rank m, so its mean diagonal stays above the sum of all but m eigenvalues over J.
     """
     lost, kernel = posterior.unresolved, posterior.kernel
     count = min(8 * lost + 24, _MAX_PROBES, len(candidates))
@@ -127,9 +127,9 @@ def unresolved_floor(posterior: Posterior, candidates: Array) -> float:
     known = (coordinates / np.sqrt(posterior.eigenvalues[lost:] - posterior.slack)).T
     order = greedy_order(kernel, candidates, count, known)
     covariance = kernel(candidates[order]) - known[:, order].T @ known[:, order]
-    # With that slack on the points, m probes need m times it (see the methods page). Twice as
+    # With that slack on the points, J probes need J times it (see the methods page). Twice as
     # much also covers the rounding of the covariance and of its eigenvalues.
     margin = 2 * count * posterior.slack
     sizes = np.unique(np.geomspace(lost + 1, count, 8).round().astype(int))
-    variance = max(np.linalg.eigvalsh(covariance[:m, :m])[: m - lost].sum() / m for m in sizes)
+    variance = max(np.linalg.eigvalsh(covariance[:j, :j])[: j - lost].sum() / j for j in sizes)
     return float(np.sqrt(max(variance - margin, 0.0)))
