@@ -144,8 +144,8 @@ CLAIM = Claim(
         "and near-optimal ridge regression, so it appears to share it, and we claim no priority."
         "\n\n"
         r"If $d\rho/d\tau \ge a$ and $d\pi/d\tau \le B$, then $\Vert f\Vert_\infty \le \sqrt{B}\,"
-        r"\Lambda(m)\,\Vert f\Vert_{\mathcal{H}} + \sqrt{m/a}\,\Vert f\Vert_\rho$, with the $\Lambda$ of "
-        "uniform weights. Theorem 22 then keeps its rate."
+        r"\Lambda(m)\,\Vert f\Vert_{\mathcal{H}} + \sqrt{m/a}\,\Vert f\Vert_\rho$, with the "
+        r"$\Lambda$ of uniform weights. Theorem 22 then keeps its rate."
     ),
     finding="Under noise, ridge regression attains the best rate at each point. Theorem 22's and "
     "Corollary 21's bounds each miss it by a power.",
