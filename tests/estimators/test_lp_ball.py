@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.linalg import hadamard
 from scipy.optimize import brentq, lsq_linear
 from sklearn.exceptions import ConvergenceWarning
 
@@ -199,10 +200,27 @@ def test_the_gap_is_primal_minus_dual_at_any_pair(seed, p):
 @pytest.mark.parametrize("radius", [1e6, np.inf])
 def test_many_features_interpolate_without_singular_values(p, radius, monkeypatch):
     A, y = problem(30, 600)
-    monkeypatch.delattr("scipy.linalg.svd")
-    fit = solve_lp_ball(A, y, p, radius)
+    with monkeypatch.context() as patch:
+        patch.delattr("numpy.linalg.svd")
+        fit = solve_lp_ball(A, y, p, radius)
     assert norm(A @ fit.coef - y) <= 1e-12 * norm(y)
     assert norm(fit.coef, p) == pytest.approx(least_norm(A, y, p), rel=1e-6)
+
+
+def test_a_fit_survives_singular_values_that_do_not_converge(monkeypatch):
+    """Which matrices defeat the default routine depends on the processor, so it is made to fail."""
+    calls = []
+
+    def failing(*arguments, **options):
+        calls.append(arguments)
+        raise np.linalg.LinAlgError("SVD did not converge")
+
+    rng = np.random.default_rng(0)
+    A, y = np.sqrt(rng.multinomial(1024, [1 / 32] * 32))[:, None] * hadamard(32), rng.random(32)
+    monkeypatch.setattr("numpy.linalg.svd", failing)
+    fit = solve_lp_ball(A, y, 1.5, 10.0)
+    assert calls
+    np.testing.assert_allclose(fit.coef, np.linalg.solve(A, y), atol=1e-14)
 
 
 @given(st.integers(0, 10**6), st.floats(1.1, 2))

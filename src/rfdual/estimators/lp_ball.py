@@ -23,6 +23,7 @@ from rfdual.estimators.lp_gap import (
 from rfdual.estimators.lp_newton import ascend_dual
 from rfdual.limits import require_memory
 from rfdual.norms import Array, conjugate
+from rfdual.svd import reduced_svd
 
 # Below this multiplier the fit is close to interpolating, and needs the singular values.
 _LEAST_PLAIN_MULTIPLIER = 1e-10
@@ -254,9 +255,8 @@ class _Problem:
 
     @cached_property
     def rotated(self) -> _Rotated:
-        left, singular, right = scipy.linalg.svd(self.A, full_matrices=False, check_finite=False)
-        rank = np.count_nonzero(singular > singular[0] * max(self.A.shape) * np.finfo(float).eps)
-        return _Rotated(left[:, :rank], singular[:rank], right[:rank], left[:, :rank].T @ self.y)
+        left, singular, right = reduced_svd(self.A)
+        return _Rotated(left, singular, right, left.T @ self.y)
 
     @cached_property
     def least_norm(self) -> Candidate:

@@ -9,9 +9,10 @@ from rfdual.finite.exact import affordable, as_integers, exact_span
 from rfdual.finite.model import COPIES, FiniteModel, Space, finite_array, unit_scaling
 from rfdual.finite.results import CLOSED_WIDTH, Certified
 from rfdual.finite.span import rank_is_full
-from rfdual.finite.vectors import TINY, norm, reduced_svd, roundoff, unit, unseen_part
+from rfdual.finite.vectors import TINY, norm, roundoff, unit, unseen_part
 from rfdual.limits import require_memory
 from rfdual.norms import MACHINE_EPS, Array, conjugate
+from rfdual.svd import reduced_svd
 
 SPAN_TOLERANCE = 1e-9
 MAX_CONDITION = 1e7  # residuals are taken in long doubles, so this leaves about nine digits

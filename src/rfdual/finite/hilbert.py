@@ -10,8 +10,9 @@ import numpy as np
 from scipy.linalg import eigh
 from scipy.optimize import brentq
 
-from rfdual.finite.vectors import TINY, norm, norms, reduced_svd, roundoff, unit, unseen_part
+from rfdual.finite.vectors import TINY, norm, norms, roundoff, unit, unseen_part
 from rfdual.norms import Array
+from rfdual.svd import reduced_svd
 
 # Sensors have entries of size at most 1, so mu beyond this range is 0 or infinite to rounding.
 LOG_MU_RANGE = (-120.0, 40.0)

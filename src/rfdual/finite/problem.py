@@ -21,13 +21,13 @@ from rfdual.finite.vectors import (
     norm,
     norming,
     norms,
-    reduced_svd,
     roundoff,
     unit,
     unseen_part,
 )
 from rfdual.limits import require_memory
 from rfdual.norms import Array, conjugate
+from rfdual.svd import reduced_svd
 
 NEGLIGIBLE = 1e-9
 

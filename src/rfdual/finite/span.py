@@ -9,8 +9,9 @@ import math
 import numpy as np
 
 from rfdual.finite.exact import affordable, as_integers, exact_span
-from rfdual.finite.vectors import norm, reduced_svd, roundoff, unit, unseen_part
+from rfdual.finite.vectors import norm, roundoff, unit, unseen_part
 from rfdual.norms import Array
+from rfdual.svd import reduced_svd
 
 MAX_CONDITION = 1e4
 

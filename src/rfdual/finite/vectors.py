@@ -48,13 +48,6 @@ def norming(vector: Array, p: float) -> Array:
     return np.sign(vector) * np.abs(unit(vector, p)) ** (p - 1)
 
 
-def reduced_svd(matrix: Array) -> tuple[Array, Array, Array]:
-    """The singular triplets that stand out from rounding."""
-    left, values, right = np.linalg.svd(matrix, full_matrices=False)
-    keep = values > max(matrix.shape) * MACHINE_EPS * values.max(initial=0.0)
-    return left[:, keep], values[keep], right[keep]
-
-
 def unseen_part(rows: Array, basis: Array) -> Array:
     """The rows' components orthogonal to the orthonormal rows of ``basis``."""
     if basis.shape[0] == basis.shape[1]:

@@ -8,6 +8,7 @@ from rfdual.finite.function_norms import function_norm
 from rfdual.finite.model import FiniteModel
 from rfdual.norms import Array
 from rfdual.sphere.sampling import sample_sphere
+from rfdual.svd import thin_svd
 
 _DIM = 4
 _MIXES = (0.0, 0.1, 0.25, 0.5, 0.75, 0.9, 1.0)
@@ -26,7 +27,7 @@ def _best_kernel(phi: Array, values: Array) -> Array:
 
     It knows nothing of the Barron norm's linear program.
     """
-    left, singular, right = np.linalg.svd(phi, full_matrices=False)
+    left, singular, right = thin_svd(phi)
     rank = np.linalg.matrix_rank(phi)
     basis, target = right[:rank], (values @ left)[:rank] / singular[:rank]
     pi = cp.Variable(phi.shape[1], nonneg=True)

@@ -13,6 +13,7 @@ from scipy.optimize import linprog
 from rfdual.bracket import Bracket
 from rfdual.finite.model import FiniteModel
 from rfdual.norms import Array, weighted_norms
+from rfdual.svd import thin_svd
 
 
 def simplex_model(corners: int) -> FiniteModel:
@@ -60,7 +61,7 @@ def _observed(model: FiniteModel) -> int:
 
 def _least_worst_error(model: FiniteModel, targets: Array, factors: Array) -> Bracket:
     """The minimum over g in the span of max_i |targets[i] - factors[i] g|, from both sides."""
-    left, singular, _ = np.linalg.svd(model.phi, full_matrices=False)
+    left, singular, _ = thin_svd(model.phi)
     span = left[:, singular > 1e-12 * singular[0]]
     # The variables are g's coordinates, the size of each entry of each error, and the worst error.
     fits = sparse.kron(factors[:, None], span * model.rho[:, None], format="csr")

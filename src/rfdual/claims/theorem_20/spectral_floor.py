@@ -8,6 +8,7 @@ import numpy as np
 from rfdual.finite.model import FiniteModel
 from rfdual.finite.results import CLOSED_WIDTH, Certified
 from rfdual.norms import Array
+from rfdual.svd import thin_svd
 
 
 def floor_at(model: FiniteModel, n: int, gamma: Array) -> float:
@@ -25,7 +26,7 @@ def spectral_floor(model: FiniteModel, n: int) -> Certified[Array]:
     """
     if n < 0:
         raise ValueError(f"n must be at least 0, got {n}")
-    left, singular, _ = np.linalg.svd(model.phi * np.sqrt(model.pi), full_matrices=False)
+    left, singular, _ = thin_svd(model.phi * np.sqrt(model.pi))
     uniform = np.full(len(left), 1 / len(left))
     scale = floor_at(model, n, uniform)
     rounding = 4 * sum(model.phi.shape) * np.finfo(float).eps * singular[0]
