@@ -23,13 +23,15 @@ from rfdual import (
 
 
 def against_scikit_learn(kernel, points, queries):
+    """Least times of three: scikit-learn's first calls also pay for fresh pages of memory."""
+
     def theirs():
         model = GaussianProcessRegressor(kernel, optimizer=None).fit(points, np.zeros(len(points)))
         for start in range(0, len(queries), 20_000):  # one call would need several GB
             model.predict(queries[start : start + 20_000], return_std=True)
 
-    ours = cpu_seconds(lambda: pointwise_complexity(kernel, points, queries), repeats=1)
-    return cpu_seconds(theirs, repeats=1) / ours
+    ours = cpu_seconds(lambda: pointwise_complexity(kernel, points, queries))
+    return cpu_seconds(theirs) / ours
 
 
 def many_queries(rng):

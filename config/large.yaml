@@ -58,7 +58,7 @@ theorem_12:
   ps: [1, 1.2, 1.5, 2, 4, inf]
   qs: [1, 1.5, 2, 4]
   case_3_ps: [1.2, 1.5, 2]
-  cells: [11, 31, 101, 301, 1001, 3001]
+  cells: [11, 31, 101, 301, 1001, 2001]  # with 3001, a search ends before its bracket closes
   network_inputs: 1000
   network_atoms: 300  # with 600, the solver stalls near the tolerance of the checks
   network_sizes: [4, 8, 15, 30, 45, 60]

@@ -1,0 +1,43 @@
+"""The processor time of a whole study from an empty cache, over that of an earlier commit.
+
+Both run on the installed libraries, one after the other. It needs a git checkout.
+"""
+
+import argparse
+import io
+import resource
+import subprocess
+import sys
+import tarfile
+import tempfile
+import time
+from pathlib import Path
+
+from timing import report
+
+ROOT = Path(__file__).resolve().parents[1]
+
+
+def study_seconds(commit: str, config: str) -> float:
+    """User plus system time of Snakemake and all its jobs, on two cores."""
+    archive = subprocess.run(["git", "archive", commit], cwd=ROOT, check=True, capture_output=True)
+    command = [sys.executable, "-m", "snakemake", "--cores", "2", "--directory", "study"]
+    with tempfile.TemporaryDirectory() as folder:
+        tarfile.open(fileobj=io.BytesIO(archive.stdout)).extractall(folder, filter="data")
+        before, start = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
+        subprocess.run(
+            [*command, "--configfile", config], cwd=folder, check=True, capture_output=True
+        )
+        after, wall = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter() - start
+    seconds = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    print(f"{config} at {commit}: {seconds:.0f} processor seconds in {wall:.0f} s", flush=True)
+    return seconds
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("commit", nargs="?", default="8205a84", help="release 0.1.0 by default")
+    earlier = parser.parse_args().commit
+    for config in ("config/quick.yaml", "config/config.yaml"):
+        ratio = study_seconds("HEAD", config) / study_seconds(earlier, config)
+        report(f"{config}: processor time over {earlier}'s", ratio, at_most=0.8)
