@@ -44,7 +44,9 @@ class Theorem18Settings(Settings):
     atom_trials: Annotated[Integer, Field(ge=50)] = Field(
         description="Draws of the features behind each quantile on atoms; at least 5/delta"
     )
-    activations: Grid[ActivationName] = Field(description="Activations on the sphere")
+    activations: Grid[ActivationName] = Field(
+        description="Activations on the whole and discretised sphere"
+    )
     kernels: OptionalGrid[KernelName] = Field(
         [], description="Further kernels on the whole sphere, each with features of its own"
     )
