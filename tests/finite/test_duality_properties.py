@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pytest
-from finite_oracles import random_model
+from finite_oracles import largest_at, random_model
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -118,6 +118,32 @@ class TestDegenerateModels:
         phi = random_model(0, 4, 4).phi
         even, light = (FiniteModel(phi, nu=nu) for nu in ([0.5, 0.5, 0, 0], [1, 1e-40, 0, 0]))
         assert_same(side(even, 1.5, INF), side(light, 1.5, INF))
+
+
+def step_model(seed):
+    """Every input observed, 0/1 features, and an atom that no input excites."""
+    rng = np.random.default_rng(seed)
+    model = random_model(seed, 6, 7)
+    phi = rng.integers(0, 2, model.phi.shape) * (np.arange(7) != seed % 7)
+    return FiniteModel(phi, model.rho, model.pi, model.rho)
+
+
+@pytest.mark.parametrize("side", SIDES)
+@pytest.mark.parametrize("seed", range(12))
+def test_rounding_along_an_idle_atom_is_not_taken_for_an_unseen_function(side, seed):
+    model = step_model(seed)
+    exact = max(largest_at(model, index, 2, 2, 0.01) for index in range(6))
+    found = side(model, 2, INF, 2, 0.01)
+    assert found.closed and found.lower == pytest.approx(exact, rel=1e-5)
+
+
+@pytest.mark.parametrize("side", SIDES)
+@pytest.mark.parametrize(("q", "r"), [(4, 4), (1.5, 3), (3, INF)])
+def test_a_norm_no_stronger_than_the_observed_one_is_at_most_eps(side, q, r):
+    model = random_model(0, 20, 60)
+    found = side(FiniteModel(model.phi, model.rho, model.pi, model.rho), 1.5, q, r, 1e-3)
+    # So small an eps leaves room for the function that equals it at every input.
+    assert found.closed and 1e-3 in found
 
 
 def test_sign_patterns_give_way_to_a_bracket():

@@ -16,7 +16,7 @@ from rfdual.finite.polytope import cutting_planes
 from rfdual.finite.results import CLOSED_WIDTH, Certified
 from rfdual.finite.side import Side, Trial
 from rfdual.finite.vectors import BLOCK_ENTRIES, norm, norming, norms, unit, unseen_part
-from rfdual.norms import Array, conjugate
+from rfdual.norms import MACHINE_EPS, Array, conjugate
 
 MAX_SIGNED_INPUTS = 16
 MAX_SIGNED_ENTRIES = 2**23  # patterns times the longer side of the matrix
@@ -56,6 +56,7 @@ def supremum(side: Side, rng: np.random.Generator) -> tuple[float, str]:
 
     found["ellipsoid"], start = _ellipsoid(side, envelope)
     found["linear recovery"] = _linear_recovery(side)
+    found["observed inputs"] = _observed_inputs(side, envelope)
     _ascend(side, [start, *_starts(side, envelope, rng)])
 
     def is_open() -> bool:
@@ -138,6 +139,17 @@ def _linear_recovery(side: Side) -> float:
     recovered = _operator_bound(problem.targets - fits @ problem.sensors, p, q) + rounding
     noise = problem.eps * _operator_bound(fits, problem.r, q)
     return min(recovered + noise, unobserved)
+
+
+def _observed_inputs(side: Side, envelope: Array) -> float:
+    """Hölder's inequality bounds the observed inputs together, and the envelope the others."""
+    problem = side.problem
+    q, r = problem.q, problem.r
+    rho, nu = problem.model.rho[problem.measured], problem.model.nu[problem.measured]
+    read = nu > MACHINE_EPS  # a lighter observation bounds nothing, and its ratio may overflow
+    ratios = rho[read] ** (1 / q) / nu[read] ** (1 / r)
+    together = problem.eps * norm(ratios, 1 / (1 / q - 1 / r) if 1 / q > 1 / r else math.inf)
+    return norm(np.append(envelope[~read], together), q)
 
 
 def _operator_bound(matrix: Array, p: float, q: float) -> float:

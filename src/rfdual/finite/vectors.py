@@ -9,6 +9,7 @@ from rfdual.norms import MACHINE_EPS, Array
 
 TINY = float(np.finfo(float).tiny)
 BLOCK_ENTRIES = 4_000_000
+_IN_SPAN = 1e-4  # the share of a projection's result that a second projection keeps, at most
 
 
 def roundoff(shape: tuple[int, ...]) -> float:
@@ -54,4 +55,7 @@ def unseen_part(rows: Array, basis: Array) -> Array:
         return np.zeros_like(rows)
     # A second pass makes the result orthogonal even where the first leaves only rounding errors.
     once = rows - rows @ basis.T @ basis
-    return once - once @ basis.T @ basis
+    twice = once - once @ basis.T @ basis
+    # Unless those errors lie in the span too, as they must when only idle atoms are outside it.
+    in_span = np.abs(twice).max(axis=-1) <= _IN_SPAN * np.abs(once).max(axis=-1)
+    return np.where(in_span[..., None], 0.0, twice)
