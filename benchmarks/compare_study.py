@@ -4,11 +4,9 @@ Both run on the installed libraries, one after the other. It needs a git checkou
 """
 
 import argparse
-import io
 import resource
 import subprocess
 import sys
-import tarfile
 import tempfile
 import time
 from pathlib import Path
@@ -23,7 +21,7 @@ def study_seconds(commit: str, config: str) -> float:
     archive = subprocess.run(["git", "archive", commit], cwd=ROOT, check=True, capture_output=True)
     command = [sys.executable, "-m", "snakemake", "--cores", "2", "--directory", "study"]
     with tempfile.TemporaryDirectory() as folder:
-        tarfile.open(fileobj=io.BytesIO(archive.stdout)).extractall(folder, filter="data")
+        subprocess.run(["tar", "-x"], input=archive.stdout, cwd=folder, check=True)
         before, start = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
         subprocess.run(
             [*command, "--configfile", config], cwd=folder, check=True, capture_output=True

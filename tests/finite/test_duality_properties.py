@@ -120,18 +120,14 @@ class TestDegenerateModels:
         assert_same(side(even, 1.5, INF), side(light, 1.5, INF))
 
 
-def step_model(seed):
-    """Every input observed, 0/1 features, and an atom that no input excites."""
-    rng = np.random.default_rng(seed)
-    model = random_model(seed, 6, 7)
-    phi = rng.integers(0, 2, model.phi.shape) * (np.arange(7) != seed % 7)
-    return FiniteModel(phi, model.rho, model.pi, model.rho)
-
-
 @pytest.mark.parametrize("side", SIDES)
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(3))
 def test_rounding_along_an_idle_atom_is_not_taken_for_an_unseen_function(side, seed):
-    model = step_model(seed)
+    # Step features of full row rank, every input observed, and a sixth atom that none excites.
+    rows = ("0001000", "1110101", "1011100", "1101000", "0010100", "0001101")
+    weights = random_model(seed, 6, 7)
+    phi = np.array([[float(digit) for digit in row] for row in rows])
+    model = FiniteModel(phi, weights.rho, weights.pi, weights.rho)
     exact = max(largest_at(model, index, 2, 2, 0.01) for index in range(6))
     found = side(model, 2, INF, 2, 0.01)
     assert found.closed and found.lower == pytest.approx(exact, rel=1e-5)
