@@ -107,7 +107,7 @@ def _hard_jobs(s: Theorem19Settings, scale: int) -> list[Job]:
                 {"sample": sample},
                 seconds=(draws + 3 * _PILOTS)
                 * len(s.exponents)
-                * (3e-3 + 2e-11 * held**2 * (8 * scale)),
+                * (3e-3 + 6e-7 * min(size, held) ** 2),
                 megabytes=sample.megabytes + matrices(16, held, held),
             )
         )
