@@ -142,6 +142,14 @@ def test_later_dates_and_new_categories_are_marked(call, rng):
     assert pd.read_csv("out.csv")["extrapolated"].tolist() == [False, True, True]
 
 
+def test_a_second_spelling_of_a_category_is_named_by_its_row(call, rng):
+    table = line(rng, 120, solvent=60 * ["water", "oil"])
+    typo = table.assign(solvent=table["solvent"].mask(table.index == 4, "Water"))
+    message = "'Water' in column 'solvent' (row 6) is almost the category 'water'"
+    assert message in call(PREDICT, typo, table, status=2)
+    assert f"at.csv: {message}" in call(PREDICT, table, typo, status=2)
+
+
 @pytest.mark.parametrize("cell", ["", "soon"])
 def test_a_missing_or_damaged_date_is_named_by_its_row(call, rng, cell):
     table = line(rng, 120, date=TEXT["date"][0].astype(str))

@@ -79,10 +79,33 @@ def test_queries_are_read_as_the_labelled_rows_were():
         ["1. low", "2. middle", "3. top"],
         ["April", "June", "May"],
         pd.Categorical([10, 20, 30]),
+        ["AA", "Aa", "aa"],
+        ["AABb", "AaBb", "aabb"],
+        ["A", "A+", "A-"],
+        ["x1-2", "x1.2", "x12"],
     ],
 )
 def test_categories(cells):
     assert read(cells)[:3] == [0, 1, 2] and read(cells, ["other"]) == [-1]
+
+
+@pytest.mark.parametrize(
+    ("usual", "other"),
+    [
+        ("water", "Water"),
+        ("water", "water."),
+        ("m", "M"),
+        ("New York", "New  York"),
+        ("New York", "new-york"),
+        ("Straße", "STRASSE"),
+    ],
+)
+def test_two_spellings_of_a_category_are_refused(usual, other):
+    message = rf"'{other}' in column 'a' \(row 1\) is almost the category '{usual}'"
+    with pytest.raises(ValueError, match=message):
+        read([usual, other, usual, "oil"])
+    with pytest.raises(ValueError, match=message):
+        read([usual, "oil"], ["oil", other])
 
 
 @pytest.mark.parametrize(

@@ -58,14 +58,15 @@ def _group_column(data: PointFile, queries: PointFile, args: argparse.Namespace)
     return found
 
 
-def _frame(file: PointFile) -> pd.DataFrame:
+def _frame(file: PointFile, data: PointFile) -> pd.DataFrame:
     """The inputs as the library takes them. An empty cell is a category of its own."""
     frame = pd.DataFrame(file.points, index=list(file.rows))
     for place, column in enumerate(file.columns):
         if column in file.texts:
             cells = [cell or "(empty)" for cell in file.table.cells[column]]
             frame[place] = cells if file.texts[column] else pd.Categorical(cells)
-    return frame
+    names = pd.Index([data.table.name(column) or str(column + 1) for column in data.columns])
+    return frame.set_axis(names, axis=1) if names.is_unique else frame  # for messages
 
 
 def _predict(
@@ -81,7 +82,7 @@ def _predict(
     model = CalibratedRegressor(nu=nu, keep_fill_values=True)  # refused above, if they are to be
     # The notes say the same as the warning, with rows of the file.
     with warnings.catch_warnings(action="ignore", category=PoorFitWarning):
-        model.fit(_frame(data), data.labels, groups)
+        model.fit(_frame(data, data), data.labels, groups)
     level, count = args.level or 0.95, model.n_calibration_
     highest, notes = 100 * count // (count + 1) / 100, []
     if args.level is None and 0.5 < highest < level:
@@ -96,7 +97,10 @@ def _predict(
         raise ValueError(
             f"{args.data}: {error}. Lower --level, or add rows; {alternative}"
         ) from None
-    intervals, tuned = model.predict_interval(_frame(queries), level=level), model.tuned_
+    try:
+        intervals, tuned = model.predict_interval(_frame(queries, data), level=level), model.tuned_
+    except ValueError as error:
+        raise ValueError(f"{args.at}: {error}") from None
 
     if model.n_copies_:
         notes.append(f"left out {model.n_copies_} of the rows, which are exact copies of others")

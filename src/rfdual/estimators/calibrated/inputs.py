@@ -1,5 +1,6 @@
 """A data frame's numbers, booleans, dates and categories as one column of floats each."""
 
+import re
 import unicodedata
 from collections.abc import Hashable
 from typing import Any, TypeAlias
@@ -19,6 +20,8 @@ _BOOLEANS = {"true": "1", "false": "0"}
 _HALF_A_CENTURY = 50 * 365  # days
 _FEW_LEVELS = 10
 _LEAST_REPEATS = 3  # of a cell that is no typo
+_GENOTYPE = re.compile(r"(?i)(([a-z])/?\2)+")  # AA, Aa and aa differ by their case alone
+_WORD_BREAK = re.compile(r"\s+|(?<=[^\W\d])[-_](?=[^\W\d])")  # but not the sign of A- or 1-2
 
 
 def choose_readings(frame: pd.DataFrame) -> list[Reading]:
@@ -97,6 +100,7 @@ def _read(name: Hashable, column: pd.Series, way: Reading) -> Array:
         return as_floats(column, f"column {name!r}")
     cells = _text(name, column)
     if isinstance(way, OrdinalEncoder):
+        _refuse_two_spellings(name, cells, way.categories_[0])
         return way.transform(cells.to_numpy(object)[:, None])[:, 0]
     values = cells.map(way.read(pd.Series(cells.unique(), cells.unique())))
     if values.isna().any():
@@ -114,6 +118,20 @@ def _holds_numbers(column: pd.Series) -> bool:
 def _categories(distinct: pd.Series) -> OrdinalEncoder:
     encoder = OrdinalEncoder(handle_unknown="use_encoded_value", unknown_value=UNSEEN)
     return encoder.fit(distinct.to_numpy(object)[:, None])
+
+
+def _refuse_two_spellings(name: Hashable, cells: pd.Series, known: np.ndarray) -> None:
+    """Refuse Water beside water, since we cannot tell whether they are one category or two."""
+    counts = cells.value_counts()
+    spellings: dict[str, str] = {}
+    for cell in [*(cell for cell in known if cell not in counts), *counts.index]:
+        folded = _WORD_BREAK.sub("", cell).rstrip(".,;").casefold()
+        first = spellings.setdefault(cell if _GENOTYPE.fullmatch(cell) else folded, cell)
+        if first != cell:
+            raise ValueError(
+                f"{_place(name, cells, cell)} is almost the category {first!r}. If they are the "
+                "same, spell them alike. If not, give one of them a clearly different name"
+            )
 
 
 def _text(name: Hashable, column: pd.Series) -> pd.Series:
