@@ -16,7 +16,14 @@ def gaussian(X, Y):
     return np.exp(-cdist(X, Y, "sqeuclidean") / 0.98)
 
 
+def bfloat16(values):
+    mantissas, exponents = np.frexp(values)
+    return np.ldexp(np.round(256 * mantissas) / 256, exponents)
+
+
 def through(dtype):
+    if dtype is bfloat16:
+        return bfloat16
     return lambda values: np.asarray(values).astype(dtype).astype(float)
 
 
@@ -54,7 +61,7 @@ def overlap(one, other):
     return np.all((one[0] <= other[1]) & (other[0] <= one[1]))
 
 
-@pytest.mark.parametrize("dtype", [np.float32, np.float16])
+@pytest.mark.parametrize("dtype", [np.float32, np.float16, bfloat16])
 @pytest.mark.parametrize("name", KERNELS)
 def test_the_error_covers_lower_precision_or_is_asked_for(name, dtype):
     kernel, exact = rounded(name, dtype), rounded(name, float)
@@ -63,7 +70,7 @@ def test_the_error_covers_lower_precision_or_is_asked_for(name, dtype):
         try:
             error = as_kernel(kernel, points.shape[1]).rounding_error(points, queries)
         except ValueError as refusal:
-            assert dtype == np.float16 and "kernel_error" in str(refusal)
+            assert dtype != np.float32 and "kernel_error" in str(refusal)
             continue
         rows = np.vstack([points, queries])
         roots = np.sqrt(np.diag(exact(rows, rows)))

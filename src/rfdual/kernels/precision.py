@@ -17,7 +17,7 @@ Values = Callable[[Array, Array], Any]
 _SEGMENTS = 12
 _CELLS = 16  # of one search grid; the next grid covers two of them
 _PARTNERS = 4.0 ** -np.arange(7)  # distances for any length scale, in halves of the segment
-_HALF_STEP = 2.0**-9  # two steps of half precision, relative
+_HALF_STEP = 2.0**-6  # two steps of bfloat16, the coarser half precision, relative
 
 
 def type_rounding(values: Any) -> float:
