@@ -1,5 +1,6 @@
 """A job that real Slurm refuses, stops or never starts ends the run, which says why."""
 
+import re
 import subprocess
 
 import pytest
@@ -103,6 +104,15 @@ def test_a_preempted_job(study, cluster, profile):
     rival = ["sbatch", "--partition=urgent", "--cpus-per-task=2", "--output=/dev/null"]
     subprocess.run([*rival, "--wrap=true"], env=cluster, check=True)
     assert_fails_with(study, process, "was preempted")
+
+
+def test_a_job_array_beyond_the_partition_is_withdrawn(study, cluster):
+    study.edit(f"{CLAIM_FOLDER}/plan.py", "seconds=20", "seconds=100")  # too long for a group
+    site = ("--slurm-array-jobs=all", "--default-resources", "slurm_partition=brief")
+    process = start(study, cluster, "slurm", "snakemake", *site)
+    assert_fails_with(study, process, "cannot start", "PartitionTimeLimit")
+    assert re.search(r"Cluster job \d+_\d+ ", study.output)
+    assert not jobs(cluster, "%T", states="pending")
 
 
 def test_an_unknown_job_is_told_from_a_known_one(cluster, monkeypatch):

@@ -10,6 +10,8 @@ from tqdm import tqdm
 
 from rfdual.pipeline.errors import notify
 
+_BAR = "{percentage:3.0f}% |{bar:30}| {desc}{elapsed} gone, about {remaining} left"
+
 
 class LogHandler(LogHandlerBase):
     """Dry runs, and commands that run no job such as --report, keep Snakemake's own output."""
@@ -24,6 +26,7 @@ class LogHandler(LogHandlerBase):
         self._finished = 0
         self._held: list[str] = []  # Snakemake's errors, or all its messages if no run starts
         self._failed_jobs: dict[int, str] = {}
+        self._shown_warnings: set[str] = set()
 
     def emit(self, record: Any) -> None:
         event = getattr(record, "event", None)
@@ -45,20 +48,26 @@ class LogHandler(LogHandlerBase):
             headline = record.getMessage().splitlines()[0]
             self._failed_jobs |= dict.fromkeys(record.explained_jobs, headline)
         elif record.levelno == logging.WARNING:
-            if "--keep-incomplete" not in record.getMessage():  # our files are always whole
-                notify(record.getMessage())
+            self._warn_once(record.getMessage().strip())
         elif record.levelno >= logging.ERROR or not self._running:
             self._held.append(self.format(record))
 
+    def _warn_once(self, message: str) -> None:
+        # Advice on incomplete files does not apply, since ours are always whole.
+        if message not in self._shown_warnings and "--keep-incomplete" not in message:
+            self._shown_warnings.add(message)
+            notify(message)
+
     def _start_bar(self, seconds: dict[int, float]) -> None:
         self._seconds = seconds
+        in_file = not sys.stderr.isatty()  # a log keeps every update, so each gets a line
         self._bar = tqdm(
             total=sum(seconds.values()),
             smoothing=0,
-            mininterval=0.5 if sys.stderr.isatty() else 30,  # a log file keeps every update
+            mininterval=30 if in_file else 0.5,
             miniters=0,
             leave=False,
-            bar_format="{percentage:3.0f}% |{bar:30}| {desc}{elapsed} gone, about {remaining} left",
+            bar_format=_BAR + "\n" if in_file else _BAR,
         )
 
     def _advance(self, job: int) -> None:

@@ -5,6 +5,7 @@ preempted, forgotten, hidden or beyond a limit. tests/slurm tries these cases.
 """
 
 import os
+import re
 from collections.abc import AsyncIterator
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from snakemake_interface_executor_plugins.executors.base import SubmittedJobInfo
 from rfdual.pipeline import slurm
 
 _GENERIC_LOGS = Path("results/logs/cluster")  # as in profiles/cluster-generic
+_JOB_ID = re.compile(r"\d+(_\d+)?")  # of a job, or of one task of a job array
 
 
 def _members(job: Any) -> list[Any]:
@@ -103,10 +105,10 @@ class Supervised:
         return getattr(self.workflow.executor_settings, "submit_cmd", "")
 
     def _statuses(self, infos: list[Any]) -> dict[str, slurm.Status]:
-        """Only for plain jobs of the local Slurm cluster: no arrays, and no other scheduler."""
+        """Only for jobs of the local Slurm cluster."""
         if self._submit_command and "sbatch" not in self._submit_command:
             return {}
         elsewhere = ("cluster", "clusters", "slurm_cluster")
         local = [info for info in infos if not any(map(info.job.resources.get, elsewhere))]
         ids = [str(info.external_jobid) for info in local]
-        return slurm.statuses([number for number in ids if number.isdigit()])
+        return slurm.statuses([number for number in ids if _JOB_ID.fullmatch(number)])

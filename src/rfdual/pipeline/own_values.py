@@ -16,18 +16,17 @@ Definitions = Mapping[str, Mapping[str, Any]]
 _GRID_POINTS = 8193
 
 
-def has_function(name: str, definitions: Definitions) -> bool:
-    """Whether an activation or kernel of the config rests on a function of the user's."""
+def function_of(name: str, definitions: Definitions) -> str | None:
+    """The user's function on which an activation or kernel of the config rests, if any."""
     definition = definitions[name]
-    return "function" in definitions.get(definition.get("activation", ""), definition)
+    return definitions.get(definition.get("activation", ""), definition).get("function")
 
 
 def grid_values(name: str, definitions: Definitions) -> list[float]:
     """The function's values over the range in which this activation or kernel evaluates it."""
     import numpy as np  # only here, so that planning is quick without such functions
 
-    definition = definitions[name]
-    reference = definitions.get(definition.get("activation", ""), definition)["function"]
+    definition, reference = definitions[name], str(function_of(name, definitions))
     grid = np.linspace(-1, 1, _GRID_POINTS) * definition.get("weight_norm", 1)
     try:
         with redirect_stdout(sys.stderr):  # standard output may be a graph for --dag

@@ -10,7 +10,7 @@ from rfdual.pipeline.hashing import digest, job_seed
 from rfdual.pipeline.libraries import installed_versions
 from rfdual.pipeline.locations import TABLES
 from rfdual.pipeline.own_claims import check_call
-from rfdual.pipeline.own_values import grid_values, has_function
+from rfdual.pipeline.own_values import function_of, grid_values
 from rfdual.pipeline.plan import BASE_MEGABYTES, Plan, Step
 from rfdual.pipeline.rendering import (
     Rendering,
@@ -71,7 +71,7 @@ class _Planner:
         """The key covers a file's content and a function's values, so it leaves out their paths."""
         if name not in self._definition_keys:
             definitions = self.config.definitions
-            if has_function(name, definitions):
+            if function_of(name, definitions):
                 self.plan.values[name] = grid_values(name, definitions)
             function = definitions[name].get("function", "").rpartition(":")[2]
             content = {"function": function, "files": None, "values": self.plan.values.get(name)}

@@ -62,7 +62,14 @@ def statuses(ids: Sequence[str]) -> dict[str, Status]:
     """The status of each job, in hidden partitions too. Empty if Slurm does not answer."""
     if not ids:
         return {}
-    command = ["squeue", "--all", "--noheader", "--states=all", "--format=%i|%T|%r|%P|%V"]
+    command = [
+        "squeue",
+        "--all",
+        "--array",
+        "--noheader",
+        "--states=all",
+        "--format=%i|%T|%r|%P|%V",
+    ]
     # A user's SQUEUE_PARTITION or the like would hide jobs, which would then count as forgotten.
     env = {name: value for name, value in os.environ.items() if not name.startswith("SQUEUE_")}
     try:

@@ -25,7 +25,7 @@ from rfdual.protocol.job import Stage
 _STARTED = time.monotonic()
 
 
-def _require_planned_code(step: Step, plan: Plan) -> None:
+def _require_unchanged_since_planning(step: Step, plan: Plan) -> None:
     for file, planned in plan.code[step.code].items():
         if file_hash(Path(file)) != planned:
             raise PipelineError(
@@ -73,9 +73,9 @@ def run_step(step: Step, plan: Plan) -> None:
     """Store a step's result, unless what its key covers has changed since planning."""
     inputs = {role: _intact_entry(plan.steps[key], plan) for role, key in step.inputs.items()}
     start = time.perf_counter()
-    _require_planned_code(step, plan)
+    _require_unchanged_since_planning(step, plan)
     members = _compute(step, inputs)
-    _require_planned_code(step, plan)
+    _require_unchanged_since_planning(step, plan)
     # Each record carries the times upstream of it, so the report needs no entry but its inputs.
     times = {step.key: [step.stage, round(time.perf_counter() - start, 3)]}
     versions = loaded_versions()
