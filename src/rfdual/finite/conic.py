@@ -2,6 +2,7 @@
 
 import math
 import warnings
+from contextlib import suppress
 from fractions import Fraction
 
 import cvxpy as cp
@@ -12,6 +13,8 @@ from rfdual.norms import Array
 TOLERANCE = 1e-10
 # The memory of a program compiled for any parameter value grows with the square of its size.
 MAX_COMPILED = 600
+# Clarabel's usual steps can end so near a cone's boundary that it breaks down. Shorter ones follow.
+STEP_FRACTIONS = (0.99, 0.9)
 
 
 def lp_norm(vector: cp.Expression, p: float) -> cp.Expression:
@@ -33,12 +36,12 @@ def solve(
 
     The status is of no interest, because callers compute their bounds from these two points.
     """
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        try:
+    for step_fraction in STEP_FRACTIONS:
+        with warnings.catch_warnings(action="ignore"), suppress(cp.SolverError):
             program.solve(
                 solver=cp.CLARABEL,
                 max_iter=max_iter,
+                max_step_fraction=step_fraction,
                 tol_gap_abs=TOLERANCE,
                 tol_gap_rel=TOLERANCE,
                 tol_feas=TOLERANCE,
@@ -47,9 +50,8 @@ def solve(
                 warm_start=False,
                 ignore_dpp=variable.size + link.size > MAX_COMPILED,
             )
-        except cp.SolverError:
-            return np.zeros(variable.size), np.zeros(link.size)
-    return _usable(variable.value, variable.size), _usable(link.dual_value, link.size)
+            return _usable(variable.value, variable.size), _usable(link.dual_value, link.size)
+    return np.zeros(variable.size), np.zeros(link.size)
 
 
 def _usable(value: object, size: int) -> Array:
