@@ -65,7 +65,7 @@ def _network_job(settings: Corollary24Settings, dim: int) -> Job:
         function=f"{EXPERIMENTS}.networks:network_errors",
         params={"dim": dim, "sizes": sizes, "repetitions": repetitions},
         random=True,
-        seconds=repetitions * (sum(sizes) * (2e-4 + 2e-6 * dim) + 2e-7 * most**2 + 1e-10 * most**3),
+        seconds=repetitions * (sum(sizes) * (2e-4 + 2e-6 * dim) + 2e-7 * most**2 + 5e-11 * most**3),
         megabytes=matrices(5, most, most + 1000) + matrices(4, most + 1000, dim),
     )
 

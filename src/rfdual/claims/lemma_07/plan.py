@@ -29,7 +29,7 @@ def _finite_job(settings: Lemma07Settings, dim: int, n: int) -> Job:
         function=_EXPERIMENTS + "rebuild_kernels",
         inputs={"sample": points_job(dim, n, settings.repetitions)},
         random=True,
-        seconds=settings.repetitions * (0.02 + 2e-6 * n**2 + 6e-9 * n**3),
+        seconds=settings.repetitions * (0.02 + 2e-6 * n**2 + 3e-9 * n**3),
         megabytes=100 + matrices(24, n, n),
     )
 

@@ -35,7 +35,7 @@ def _norms_job(s: Lemma09Settings, family: str) -> Job:
             "repetitions": s.repetitions,
         },
         random=True,
-        seconds=programs * (4e-3 + 5e-6 * s.inputs * s.atoms) + 2e-10 * s.repetitions * s.inputs**6,
+        seconds=programs * (4e-3 + 3e-6 * s.inputs * s.atoms) + 2e-10 * s.repetitions * s.inputs**6,
         megabytes=matrices(20, s.inputs**2, s.inputs**2 + s.atoms) + matrices(10, s.atoms, s.atoms),
     )
 

@@ -62,8 +62,8 @@ def _barron_job(settings: Lemma17Settings, shape: str, dim: int) -> Job:
         params={"shape": shape, "sizes": settings.sizes, "draws": draws},
         inputs={"sample": points_job(dim, n, settings.repetitions)},
         random=True,
-        seconds=work * (2e-6 + 3e-8 * dim + 4e-11 * net),
-        megabytes=matrices(10, 8 * draws + 4096, n + dim) + matrices(12, int(net), 1),
+        seconds=work * (2e-6 + 3e-8 * dim + 1e-11 * net),
+        megabytes=matrices(4, 8 * draws + 4096, n + dim) + matrices(12, int(net), 1),
     )
 
 

@@ -42,7 +42,7 @@ def _inputs(settings: Proposition03Settings, kernel: str, dim: int) -> dict[str,
 
 def _interpolation_job(settings: Proposition03Settings, kernel: str, dim: int) -> Job:
     n, probes = max(settings.sizes), settings.probes
-    each = sum(0.01 + 4e-7 * (m + probes) ** 2 + 5e-10 * (m + probes) ** 3 for m in settings.sizes)
+    each = sum(0.01 + 4e-7 * (m + probes) ** 2 + 3e-10 * (m + probes) ** 3 for m in settings.sizes)
     return Job(
         stage="complexity",
         function=".claims.proposition_03.experiments.optimal_recovery:interpolation_errors",

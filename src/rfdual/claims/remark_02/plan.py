@@ -62,7 +62,7 @@ def jobs(settings: Remark02Settings) -> Jobs:
                 function=".claims.remark_02.experiments.worst_errors:errors_on_pools",
                 params={"kernel": kernel, "epsilons": settings.epsilons},
                 inputs={"spectrum": kernel_job(kernel, dim), "sample": sample},
-                seconds=pools * len(settings.epsilons) * (0.03 + 2.5e-9 * inputs**3),
+                seconds=pools * len(settings.epsilons) * (0.03 + 1.5e-9 * inputs**3),
                 megabytes=130 + matrices(24, inputs, inputs),
             )
             for kernel in settings.kernels

@@ -68,7 +68,7 @@ def _separation_job(s: Theorem19Settings, setting: str, dim: int) -> Job:
     }[setting]
     needs = {p: weight * p / (p - 1) * features ** (2 - 2 / p) for p in s.separation_exponents}
     needs = {p: n for p, n in needs.items() if n <= s.most_samples / 4 or p == min(needs)}
-    seconds = sum(1.5e-7 * n * features + 2e-10 * n * n * features for n in needs.values())
+    seconds = sum(1e-7 * n * features + 2e-10 * n * n * features for n in needs.values())
     if setting == "fourier":
         seconds += 1e-6 * 18**dim
     elif features <= s.most_samples / 4:
@@ -77,7 +77,7 @@ def _separation_job(s: Theorem19Settings, setting: str, dim: int) -> Job:
     return _job(
         "separation:samples_needed",
         s.separation_repetitions * (seconds + 0.2 * ("network" in rivals)),
-        matrices(8, features, 250 + round(max(needs.values())))
+        matrices(3, features, 250 + round(max(needs.values())))
         + matrices(6, s.most_samples, s.most_samples),
         setting=setting,
         dim=dim,
@@ -91,9 +91,10 @@ def _separation_job(s: Theorem19Settings, setting: str, dim: int) -> Job:
 
 def _sphere_job(s: Theorem19Settings, n: int, ratios: list[float], **case: Any) -> Job:
     m, draws = round(max(ratios) * n), s.gain_repetitions
-    seconds = draws * (0.015 + 1.2e-8 * 2000 * m + 2e-10 * n**3 * sum(ratios))
+    seconds = draws * (0.015 + 1.2e-8 * 2000 * m + 1e-10 * n**3 * sum(ratios))
     params = {"n": n, "ratios": ratios, "repetitions": draws, **case}
-    return _job("sphere:fit_with_rivals", seconds, matrices(3, n + 2000, m), **params)
+    megabytes = matrices(3, n + 2000, m) + matrices(5, n, m)  # the features, and the solver's SVD
+    return _job("sphere:fit_with_rivals", seconds, megabytes, **params)
 
 
 def _sphere_jobs(s: Theorem19Settings) -> Jobs:

@@ -41,7 +41,7 @@ class Theorem20Settings(Settings):
 
 
 def _search_seconds(inputs: int, sizes: list[int]) -> float:
-    return sum(3e-6 * n * math.comb(inputs, n) for n in sizes)
+    return sum(2e-6 * n * math.comb(inputs, n) for n in sizes)
 
 
 def _models(s: Theorem20Settings, dim: int) -> dict[str, Job]:
@@ -58,7 +58,7 @@ def _floor_job(s: Theorem20Settings, name: str, dim: int, search_seconds: float 
         function=EXPERIMENTS + name,
         params={"sizes": s.sizes},
         inputs=_models(s, dim),
-        seconds=s.repetitions * (len(s.sizes) * (0.015 + 4e-9 * rank**6) + search_seconds),
+        seconds=s.repetitions * (len(s.sizes) * (0.015 + 1e-9 * rank**6) + search_seconds),
         megabytes=150 + matrices(8, rank**2, rank**2),
     )
 
@@ -81,7 +81,7 @@ def _spiked_job(s: Theorem20Settings) -> Job:
         stage="complexity",
         function=EXPERIMENTS + "spiked_errors",
         params={"inputs": rank, "sizes": s.sizes},
-        seconds=len(s.sizes) * (0.03 + 4e-9 * rank**6) + _search_seconds(rank, s.sizes),
+        seconds=len(s.sizes) * (0.03 + 1e-9 * rank**6) + _search_seconds(rank, s.sizes),
         megabytes=150 + matrices(8, rank**2, rank**2),
     )
 

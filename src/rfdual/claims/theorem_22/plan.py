@@ -46,7 +46,7 @@ def _sphere_job(kernel: str, dim: int, n: int, noise: float, repetitions: int) -
         params={"kernel": kernel, "noise": noise},
         inputs={"spectrum": kernel_job(kernel, dim), "sample": points_job(dim, n, repetitions)},
         random=True,
-        seconds=repetitions * (0.02 + 1e-7 * n * (n + _FITS) + 2e-10 * n**3),
+        seconds=repetitions * (0.02 + 1e-7 * n * (n + _FITS) + 1.3e-10 * n**3),
         megabytes=matrices(7, n + 500, n + _FITS) + matrices(repetitions + 3, n + 500, dim),
     )
 

@@ -7,12 +7,12 @@ from rfdual.protocol.job import Job, matrices
 
 def bracket_seconds(n: int) -> float:
     """The time of one whole-sphere bracket."""
-    return 0.05 + 1e-6 * n**2 + 3e-10 * n**3
+    return 0.05 + 1e-6 * n**2 + 5e-11 * n**3
 
 
 def bracket_megabytes(n: int, dim: int) -> float:
-    """Its memory."""
-    return bracket_bytes(n, dim) / 2**20
+    """Its memory, which in practice stays under half of the library's bound."""
+    return bracket_bytes(n, dim) / 2 / 2**20
 
 
 def bracket_job(kernel: str, dim: int, n: int, repetitions: int) -> Job:
@@ -53,6 +53,6 @@ def greedy_job(kernel: str, dim: int, n: int, repetitions: int) -> Job:
         params={"kernel": kernel, "n": n, "candidates": candidates, "repetitions": repetitions},
         inputs={"spectrum": kernel_job(kernel, dim)},
         random=True,
-        seconds=repetitions * (bracket_seconds(n) + 8e-11 * candidates * n**2),
+        seconds=repetitions * (bracket_seconds(n) + 5e-11 * candidates * n**2),
         megabytes=bracket_megabytes(n, dim) + matrices(repetitions + 3, candidates, dim),
     )

@@ -95,7 +95,7 @@ def side_jobs(
         "params": {"cases": cases},
         "inputs": {"sample": sample},
         "seconds": seconds,
-        "megabytes": 400 + megabytes,
+        "megabytes": 100 + megabytes,
     }
     return {
         "estimation": Job(stage="complexity", function="duality.sides:estimation_side", **shared),
@@ -108,4 +108,4 @@ def _seconds(case: Case, n: int, inputs: int) -> float:
     observed = inputs if observations == "rho" else n
     program = 0.0005 + (0.0012 + 2e-8 * inputs * (observed + 50) ** 2) * (p != 2 or r != 2)
     enumerated = math.isinf(q) or (q == 1 and inputs <= 16) or p == q == r == 2
-    return min(program * (10 if enumerated else 120), 40.0)
+    return min(program * (6 if enumerated else 70), 40.0)
