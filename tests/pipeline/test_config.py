@@ -1,5 +1,6 @@
 """Validation of the config, and the plans that the shipped configs give."""
 
+import json
 import subprocess
 import sys
 
@@ -12,6 +13,7 @@ from rfdual.kernels.parameters import ACTIVATION_NAMES
 from rfdual.pipeline.config import validate_config, with_defaults
 from rfdual.pipeline.config_file import check_config_file
 from rfdual.pipeline.errors import PipelineError
+from rfdual.pipeline.hashing import digest
 from rfdual.pipeline.planner import LEVELS, build_plan
 from rfdual.pipeline.tasks import share_processes
 from rfdual.sphere.activations import ACTIVATIONS
@@ -128,6 +130,16 @@ def test_spellings_of_a_number_give_one_plan():
     texts = ("{noises: [1e-3, 2], dims: 3}", "{dims: ['3'], noises: [2.0, 0.001]}")
     first, second = (plan_of(f"corollary_21: {text}") for text in texts)
     assert first.steps.keys() == second.steps.keys()
+
+
+def test_the_large_record_has_the_shipped_settings_and_the_default_verdicts():
+    large, default = (
+        json.loads((ROOT / name).read_bytes())
+        for name in ("benchmarks/large_verdicts.json", "results/verdicts.json")
+    )
+    assert large["config_hash"] == digest(plan_of((ROOT / "config/large.yaml").read_text()).config)
+    for ours, usual in zip(large["claims"], default["claims"], strict=True):
+        assert (ours["id"], ours["verdict"]) == (usual["id"], usual["verdict"])
 
 
 @pytest.mark.parametrize("preset", ["config", "quick", "large"])

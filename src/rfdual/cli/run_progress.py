@@ -66,7 +66,7 @@ class LogHandler(LogHandlerBase):
             smoothing=0,
             mininterval=30 if in_file else 0.5,
             miniters=0,
-            leave=False,
+            leave=in_file,
             bar_format=_BAR + "\n" if in_file else _BAR,
         )
 

@@ -13,7 +13,9 @@ _NAMES = ("activation", "kernel")  # users name these, so "NA", "1e3" and "True"
 def read_table(csv: str) -> pd.DataFrame:
     """The tidy table. Only an empty cell is a missing value."""
     names = dict.fromkeys(_NAMES, str)
-    return pd.read_csv(io.StringIO(csv), keep_default_na=False, na_values=[""], dtype=names)
+    return pd.read_csv(
+        io.StringIO(csv), keep_default_na=False, na_values=[""], dtype=names, low_memory=False
+    )
 
 
 def names_in(table: pd.DataFrame) -> set[str]:

@@ -58,6 +58,7 @@ def tails(ax: Axes, table: pd.DataFrame) -> None:
         curve(ax, select(rows, "curves", "law"), "m", "bound", series)
     key = [("bound", "eq. 36")]
     finish(ax, "The exact tail", "rank $m$", r"tail$(m)/\kappa$", "xy", key, case=name)
+    ax.set_xlim(left=1)
 
 
 def noisy_rate(ax: Axes, table: pd.DataFrame) -> None:

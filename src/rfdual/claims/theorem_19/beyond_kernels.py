@@ -29,9 +29,11 @@ def _setting(ax: Axes, table: pd.DataFrame, setting: str) -> None:
     if len(floor):
         curve(ax, floor, "dim", "bound", RIVAL, "proved floor for every kernel")
     curve(ax, ridge, "dim", series=RIVAL, label="tuned kernel ridge")
+    exponents = sorted(every.loc[every["method"] == "lp_fit", "p"].unique())
     if setting == "sparse_relu":
-        curve(ax, rows[rows["method"] == "network"], "dim", series=3, label="trained network")
-    for series, p in enumerate(sorted(every.loc[every["method"] == "lp_fit", "p"].unique())):
+        network = rows[rows["method"] == "network"]
+        curve(ax, network, "dim", series=max(len(exponents), 3), label="trained network")
+    for series, p in enumerate(exponents):
         curve(ax, fits[fits["p"] == p], "dim", series=series, label=f"random features, p = {p:g}")
     ylabel = "samples needed" if ax.get_subplotspec().is_first_col() else ""  # type: ignore[union-attr]
     finish(ax, _TITLES[setting], "dimension $d$", ylabel, "xy", case=_TITLES[setting])
