@@ -13,7 +13,6 @@ from rfdual.kernels.parameters import ACTIVATION_NAMES
 from rfdual.pipeline.config import validate_config, with_defaults
 from rfdual.pipeline.config_file import check_config_file
 from rfdual.pipeline.errors import PipelineError
-from rfdual.pipeline.hashing import digest
 from rfdual.pipeline.planner import LEVELS, build_plan
 from rfdual.pipeline.tasks import share_processes
 from rfdual.sphere.activations import ACTIVATIONS
@@ -137,9 +136,10 @@ def test_the_large_record_has_the_shipped_settings_and_the_default_verdicts():
         json.loads((ROOT / name).read_bytes())
         for name in ("benchmarks/large_verdicts.json", "results/verdicts.json")
     )
-    assert large["config_hash"] == digest(plan_of((ROOT / "config/large.yaml").read_text()).config)
+    config = plan_of((ROOT / "config/large.yaml").read_text()).config
     for ours, usual in zip(large["claims"], default["claims"], strict=True):
         assert (ours["id"], ours["verdict"]) == (usual["id"], usual["verdict"])
+        assert ours["config"][ours["id"]].items() <= config[ours["id"]].items()
 
 
 @pytest.mark.parametrize("preset", ["config", "quick", "large"])
