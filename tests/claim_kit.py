@@ -88,3 +88,7 @@ def assert_complete(claim, table, item):
     if claim.evidence.startswith("Strong"):
         assert any(check["control"] for check in item["checks"]), "strong evidence needs a control"
     assert [c["name"] for c in item["checks"] if not (c["kind"] and c["title"])] == []
+    assert claim.summary and "$" not in claim.summary
+    assert claim.main_check in claim.checks_shown[next(iter(claim.panels))]
+    shown = {name for names in claim.checks_shown.values() for name in names}
+    assert shown <= {check["name"] for check in item["checks"]}

@@ -53,6 +53,8 @@ class Claim:
 
     Attributes
     ----------
+    summary
+        What is claimed, in one plain sentence with no formula.
     statement
         What the paper states. What we prove beyond it goes in ``ours``.
     finding
@@ -66,6 +68,8 @@ class Claim:
         ``name(ax, table)`` for each.
     extra_figures
         Modules beside ``figure.py`` that have ``draw(table)``, each with its caption.
+    checks_shown
+        For a panel or a further figure, the names of the checks whose data it shows.
     columns
         The meaning of each experiment, parameter and quantity in the table.
     """
@@ -84,6 +88,8 @@ class Claim:
     finding: str = ""
     evidence: str = ""
     columns: Mapping[str, str] = field(default_factory=dict)
+    summary: str = ""
+    checks_shown: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if not (isinstance(self.settings, type) and issubclass(self.settings, Settings)):

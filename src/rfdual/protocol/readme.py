@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 _PROSE = {
+    "In short": "summary",
     "Statement": "statement",
     "What we add": "ours",
     "Finding": "finding",
@@ -13,6 +14,7 @@ _PROSE = {
 _LISTS = {"Further figures": "extra_figures", "Table columns": "columns"}
 _HEADINGS = (*_PROSE, "Figure", *_LISTS, "Corrections")
 _CORRECTION_FIELDS = ("Kind", "Printed", "Corrected", "Evidence", "Check")
+_CHECKS_SHOWN = re.compile(r" Checks?: ((?:`[^`]+`(?:, )?)+)\.?$")  # ends a picture's caption
 
 
 def _sections(text: str, marker: str) -> tuple[str, list[tuple[str, str]]]:
@@ -48,6 +50,16 @@ def _correction(where: str, text: str) -> dict[str, str]:
     return {"where": where} | {name.lower(): value for name, value in fields.items()}
 
 
+def _take_checks(captions: dict[str, str]) -> dict[str, list[str]]:
+    """The checks that each picture shows, cut from the end of its caption."""
+    shown = {}
+    for picture, caption in captions.items():
+        if match := _CHECKS_SHOWN.search(caption):
+            captions[picture] = caption[: match.start()]
+            shown[picture] = re.findall(r"`([^`]+)`", match[1])
+    return shown
+
+
 def read_texts(path: Path) -> dict[str, Any]:
     """The text fields of a ``Claim``, with each correction as a dict."""
     opening, sections = _sections(path.read_text(encoding="utf-8-sig"), "##")
@@ -69,4 +81,8 @@ def read_texts(path: Path) -> dict[str, Any]:
         raise ValueError("the headings Statement and Figure are needed")
     if not texts.get("evidence", "Weak").startswith(("Strong", "Weak")):
         raise ValueError("the text under Evidence should begin with Strong or Weak")
+    texts["checks_shown"] = {
+        **_take_checks(texts["panels"]),
+        **_take_checks(texts.get("extra_figures", {})),
+    }
     return texts

@@ -1,4 +1,4 @@
-"""The few ways in which figures draw a tidy table. The figure stage styles and lays them out."""
+"""Draws rows of a tidy table as labelled curves and bands. The figure stage lays them out."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -7,10 +7,10 @@ import matplotlib
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.axis import Axis, XAxis
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
+
+from rfdual.claims.common.ticks import label_log_axis
 
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")  # Okabe-Ito
 MARKERS = ("o", "s", "^", "D", "v", "P", "X")
@@ -60,36 +60,6 @@ def kernel_name(kernel: object) -> str:
     return _KERNEL_NAMES.get(str(kernel), literal(kernel))
 
 
-def kernel_curves(table: pd.DataFrame, most: int) -> list[tuple[int, str, pd.DataFrame]]:
-    """The series number, label and rows of at most ``most`` pairs of kernel and dimension."""
-    cases = list(table.groupby(["kernel", "dim"]))
-    shown = np.linspace(0, len(cases) - 1, min(most, len(cases))).round().astype(int)
-    return [
-        (series, f"{kernel_name(kernel)}, $d$ = {dim:g}", rows)
-        for series, ((kernel, dim), rows) in enumerate(cases[index] for index in shown)
-    ]
-
-
-def leading_case(rows: pd.DataFrame, dim: int | None = None) -> tuple[pd.DataFrame, str]:
-    """The rows of one kernel in one dimension, and their label.
-
-    The config's ``figures.kernel`` and ``figures.dim`` choose, where the rows have them.
-    Otherwise it is ReLU or the first kernel, in ``dim`` or the smallest dimension.
-    """
-    chosen, labels = rows.attrs.get("leading", {}), []
-    column = "kernel" if "kernel" in rows and rows["kernel"].notna().any() else "activation"
-    for name, preferred in (
-        (column, (chosen.get("kernel"), "relu")),
-        ("dim", (chosen.get("dim"), dim)),
-    ):
-        present = sorted(rows[name].dropna().unique()) if name in rows else []
-        if present:
-            value = next((value for value in preferred if value in present), present[0])
-            rows = rows[rows[name] == value]
-            labels.append(f"$d$ = {value:g}" if name == "dim" else kernel_name(value))
-    return rows, ", ".join(labels)
-
-
 def series_style(series: int | None) -> dict[str, Any]:
     """Colour and marker vary together, so that colour is never the only cue."""
     if series is None:
@@ -136,42 +106,11 @@ def band(
     ax.fill_between(lower[x], lower["mean"], upper["mean"], color=colour, alpha=0.25, linewidth=0)
 
 
-def power_of_ten(exponent: float) -> str:
-    """A formula with the digits of the text's font. Not every such font has a minus sign."""
-    sign, digits = "-" if round(exponent) < 0 else "", abs(round(exponent))
-    return rf"$\mathdefault{{10}}^{{{sign}\mathdefault{{{digits}}}}}$"
-
-
-def powers_of_ten(ax: Axes) -> None:
-    """The heights are log10 n, since n itself can pass the range of doubles."""
-    ax.yaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
-    ax.yaxis.set_major_formatter(FuncFormatter(lambda y, _: power_of_ten(y) if y else "1"))
-
-
 def count_band(ax: Axes, necessary: pd.Series, sufficient: pd.Series, colour: str) -> None:
     """The range between two bounds on a count, each indexed by the horizontal position."""
     ax.fill_between(necessary.index, necessary, sufficient, color=colour, alpha=0.25, linewidth=0)
     ax.plot(necessary, color=colour)
     ax.plot(sufficient, color=colour, linestyle="--")
-
-
-def _scientific(value: float, _position: int | None = None) -> str:
-    digits, exponent = f"{value:.2e}".split("e")
-    factor = "" if float(digits) == 1 else rf"{float(digits):g}${{\cdot}}$"
-    return factor + power_of_ten(int(exponent))
-
-
-def _label_log_axis(axis: Axis) -> None:
-    """An axis of about two decades or fewer cannot be read from powers of ten alone."""
-    low, high = sorted(axis.get_view_interval())
-    plain = low >= 1e-4 and high < 1e4 and high < 2000 * low  # one notation for the whole axis
-    axis.set_major_formatter("{x:g}" if plain else FuncFormatter(_scientific))
-    axis.set_minor_locator(NullLocator())  # invisible in this style, and slow to lay out
-    if high <= 5 * low:
-        axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
-    elif high < 200 * low:
-        crowded = isinstance(axis, XAxis) and high > (60 if plain else 20) * low
-        axis.set_major_locator(LogLocator(subs=(1, 3) if crowded else (1, 2, 5)))
 
 
 def label_end(ax: Axes, y: float, text: str, colour: Any = GREY) -> None:
@@ -222,7 +161,7 @@ def finish(
     for name in log:
         ax.set(**{f"{name}scale": "log"})
         ax.autoscale_view()
-        _label_log_axis(getattr(ax, f"{name}axis"))
+        label_log_axis(getattr(ax, f"{name}axis"))
     handles = ax.get_legend_handles_labels()[0]
     if direct:
         handles = _label_ends(ax, handles)

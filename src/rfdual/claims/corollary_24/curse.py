@@ -10,14 +10,8 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from rfdual.claims.common.plots import (
-    COLOURS,
-    GREY,
-    count_band,
-    finish,
-    powers_of_ten,
-    select,
-)
+from rfdual.claims.common.plots import COLOURS, GREY, count_band, finish, select
+from rfdual.claims.common.ticks import powers_of_ten
 from rfdual.claims.corollary_24.plan import ACCURACY
 
 _TOP = 15  # log10 of the count at which the axis is cut

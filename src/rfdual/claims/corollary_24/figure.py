@@ -3,16 +3,8 @@
 import pandas as pd
 from matplotlib.axes import Axes
 
-from rfdual.claims.common.plots import (
-    GREY,
-    band,
-    curve,
-    finish,
-    kernel_curves,
-    kernel_name,
-    leading_case,
-    select,
-)
+from rfdual.claims.common.cases import kernel_curves, leading_case
+from rfdual.claims.common.plots import GREY, band, curve, finish, kernel_name, select
 
 SIZE = "samples $n$"
 BLACK = 6

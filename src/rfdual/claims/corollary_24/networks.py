@@ -8,7 +8,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from rfdual.claims.common.plots import COLOURS, GREY, curve, finish, leading_case, select
+from rfdual.claims.common.cases import leading_case
+from rfdual.claims.common.plots import COLOURS, GREY, curve, finish, select
 
 BLUE, RED = COLOURS[:2]
 _CURVES: dict[str, tuple[str, dict[str, Any]]] = {

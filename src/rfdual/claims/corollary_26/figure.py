@@ -3,7 +3,8 @@
 import pandas as pd
 from matplotlib.axes import Axes
 
-from rfdual.claims.common.plots import band, curve, finish, kernel_name, leading_case, select
+from rfdual.claims.common.cases import leading_case
+from rfdual.claims.common.plots import band, curve, finish, kernel_name, select
 from rfdual.claims.corollary_26.plan import STATED_SLOPE
 
 # ReLU has the colour that it has in the headline.

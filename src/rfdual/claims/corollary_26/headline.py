@@ -13,9 +13,8 @@ from rfdual.claims.common.plots import (
     kernel_name,
     label_end,
     panels,
-    power_of_ten,
-    powers_of_ten,
 )
+from rfdual.claims.common.ticks import power_of_ten, powers_of_ten
 from rfdual.claims.corollary_26.plan import HEADLINE_ACCURACY
 
 _SMOOTH, _RELU = (COLOURS[0], COLOURS[2], COLOURS[3]), COLOURS[1]

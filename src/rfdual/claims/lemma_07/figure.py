@@ -3,7 +3,8 @@
 import pandas as pd
 from matplotlib.axes import Axes
 
-from rfdual.claims.common.plots import curve, finish, leading_case, select
+from rfdual.claims.common.cases import leading_case
+from rfdual.claims.common.plots import curve, finish, select
 
 FAMILIES = {"laplace": "Laplace", "neurons": "ReLU neurons", "quadratic": "quadratic"}
 ROUNDING = 1e-13  # smaller eigenvalues are noise, and have no place on a logarithmic axis

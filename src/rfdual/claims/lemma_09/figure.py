@@ -5,7 +5,8 @@ import math
 import pandas as pd
 from matplotlib.axes import Axes
 
-from rfdual.claims.common.plots import GREY, curve, finish, leading_case, select
+from rfdual.claims.common.cases import leading_case
+from rfdual.claims.common.plots import GREY, curve, finish, select
 
 FAMILIES = {"gaussian": "Gaussian matrix", "relu": "ReLU neurons", "step": "step neurons"}
 

@@ -3,15 +3,8 @@
 import pandas as pd
 from matplotlib.axes import Axes
 
-from rfdual.claims.common.plots import (
-    COLOURS,
-    GREY,
-    curve,
-    finish,
-    kernel_curves,
-    leading_case,
-    select,
-)
+from rfdual.claims.common.cases import kernel_curves, leading_case
+from rfdual.claims.common.plots import COLOURS, GREY, curve, finish, select
 
 
 def polytopes(ax: Axes, table: pd.DataFrame) -> None:

@@ -3,15 +3,8 @@
 import pandas as pd
 from matplotlib.axes import Axes
 
-from rfdual.claims.common.plots import (
-    GREY,
-    curve,
-    finish,
-    kernel_curves,
-    label_end,
-    select,
-    series_style,
-)
+from rfdual.claims.common.cases import kernel_curves
+from rfdual.claims.common.plots import GREY, curve, finish, label_end, select, series_style
 
 CASE = ["kernel", "dim", "n", "noise"]
 DEVIATION = r"noise level $\varsigma/\sqrt{n}$"

@@ -3,7 +3,8 @@
 import pandas as pd
 from matplotlib.axes import Axes
 
-from rfdual.claims.common.plots import GREY, curve, finish, leading_case, select
+from rfdual.claims.common.cases import leading_case
+from rfdual.claims.common.plots import GREY, curve, finish, select
 
 _SIZE = "sample size $n$"
 

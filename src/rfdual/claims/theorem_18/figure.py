@@ -5,7 +5,8 @@ import math
 import pandas as pd
 from matplotlib.axes import Axes
 
-from rfdual.claims.common.plots import curve, finish, leading_case, select
+from rfdual.claims.common.cases import leading_case
+from rfdual.claims.common.plots import curve, finish, select
 
 WIDTH, ERROR = "features $m$", "worst $L^2$ error / $M$"
 BOUND, ZERO = ("bound", "our bound"), ("trivial", "predicting 0")

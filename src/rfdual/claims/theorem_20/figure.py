@@ -3,7 +3,8 @@
 import pandas as pd
 from matplotlib.axes import Axes
 
-from rfdual.claims.common.plots import GREY, curve, finish, leading_case, select
+from rfdual.claims.common.cases import leading_case
+from rfdual.claims.common.plots import GREY, curve, finish, select
 
 
 def best_designs(ax: Axes, table: pd.DataFrame) -> None:

@@ -3,7 +3,8 @@
 import pandas as pd
 from matplotlib.axes import Axes
 
-from rfdual.claims.common.plots import GREY, curve, finish, kernel_curves, leading_case, select
+from rfdual.claims.common.cases import kernel_curves, leading_case
+from rfdual.claims.common.plots import GREY, curve, finish, select
 
 _SIZE, _ERROR = "sample size $n$", r"uniform error / $\sqrt{\kappa}$"
 
