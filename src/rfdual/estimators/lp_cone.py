@@ -1,13 +1,12 @@
 """The l_p fit as a cone program, for p > 2, where the dual is not smooth enough."""
 
-import contextlib
 import math
-import warnings
 from typing import Any
 
 import cvxpy as cp
 import numpy as np
 
+from rfdual.cone_solver import solve_cones
 from rfdual.estimators.lp_gap import Candidate, lp_norm
 from rfdual.norms import Array
 
@@ -21,20 +20,8 @@ def _norm(coef: cp.Variable, p: float) -> cp.Expression:
 
 
 def _solve(problem: cp.Problem, max_iter: int) -> int:
-    """Solve as tightly as Clarabel can. The caller judges the result by its gap, not its status."""
-    with warnings.catch_warnings(), contextlib.suppress(cp.SolverError):
-        warnings.simplefilter("ignore")
-        problem.solve(
-            solver=cp.CLARABEL,
-            max_iter=max_iter,
-            tol_gap_abs=1e-13,
-            tol_gap_rel=1e-13,
-            tol_feas=1e-13,
-            accept_unknown=True,
-            direct_solve_method="qdldl",  # the default starts threads, whatever the limits say
-        )
-        return problem.solver_stats.num_iters or 0
-    return 0
+    """Solve as tightly as Clarabel can, and count the steps. The caller checks the duality gap."""
+    return (problem.solver_stats.num_iters or 0) if solve_cones(problem, 1e-13, max_iter) else 0
 
 
 def fit_by_cones(A: Array, y: Array, p: float, radius: float, max_iter: int) -> Candidate:

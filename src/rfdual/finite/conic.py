@@ -1,20 +1,17 @@
-"""How norms are put to cvxpy, and how its solver is called."""
+"""Norms as cvxpy expressions, and a program's primal and dual solutions as arrays."""
 
 import math
-import warnings
-from contextlib import suppress
 from fractions import Fraction
 
 import cvxpy as cp
 import numpy as np
 
+from rfdual.cone_solver import solve_cones
 from rfdual.norms import Array
 
 TOLERANCE = 1e-10
 # The memory of a program compiled for any parameter value grows with the square of its size.
 MAX_COMPILED = 600
-# Clarabel's usual steps can end so near a cone's boundary that it breaks down. Shorter ones follow.
-STEP_FRACTIONS = (0.99, 0.9)
 
 
 def lp_norm(vector: cp.Expression, p: float) -> cp.Expression:
@@ -36,22 +33,10 @@ def solve(
 
     The status is of no interest, because callers compute their bounds from these two points.
     """
-    for step_fraction in STEP_FRACTIONS:
-        with warnings.catch_warnings(action="ignore"), suppress(cp.SolverError):
-            program.solve(
-                solver=cp.CLARABEL,
-                max_iter=max_iter,
-                max_step_fraction=step_fraction,
-                tol_gap_abs=TOLERANCE,
-                tol_gap_rel=TOLERANCE,
-                tol_feas=TOLERANCE,
-                accept_unknown=True,
-                direct_solve_method="qdldl",  # one thread, and the faster one on these shapes
-                warm_start=False,
-                ignore_dpp=variable.size + link.size > MAX_COMPILED,
-            )
-            return _usable(variable.value, variable.size), _usable(link.dual_value, link.size)
-    return np.zeros(variable.size), np.zeros(link.size)
+    large = variable.size + link.size > MAX_COMPILED
+    if not solve_cones(program, TOLERANCE, max_iter, ignore_dpp=large):
+        return np.zeros(variable.size), np.zeros(link.size)
+    return _usable(variable.value, variable.size), _usable(link.dual_value, link.size)
 
 
 def _usable(value: object, size: int) -> Array:

@@ -4,6 +4,7 @@ import cvxpy as cp
 import numpy as np
 import pandas as pd
 
+from rfdual.cone_solver import solve_cones
 from rfdual.finite.function_norms import function_norm
 from rfdual.finite.model import FiniteModel
 from rfdual.norms import Array
@@ -33,7 +34,8 @@ def _best_kernel(phi: Array, values: Array) -> Array:
     pi = cp.Variable(phi.shape[1], nonneg=True)
     gram = phi.shape[1] * basis @ cp.diag(pi) @ basis.T
     squared_norm = cp.matrix_frac(target / np.linalg.norm(target), gram)
-    cp.Problem(cp.Minimize(squared_norm), [cp.sum(pi) == 1]).solve(solver=cp.CLARABEL)
+    if not solve_cones(cp.Problem(cp.Minimize(squared_norm), [cp.sum(pi) == 1]), tolerance=1e-8):
+        raise ValueError("the semidefinite program for the best distribution found no solution")
     found = np.maximum(np.asarray(pi.value), 0.0)
     return found / found.sum()
 

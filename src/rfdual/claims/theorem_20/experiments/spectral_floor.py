@@ -1,10 +1,9 @@
 """The largest spectral tail over all input measures: the floor of Theorem 20 and Lemma 33."""
 
-import warnings
-
 import cvxpy as cp
 import numpy as np
 
+from rfdual.cone_solver import solve_cones
 from rfdual.finite.model import FiniteModel
 from rfdual.finite.results import CLOSED_WIDTH, Certified
 from rfdual.norms import Array
@@ -37,9 +36,7 @@ def spectral_floor(model: FiniteModel, n: int) -> Certified[Array]:
     remainder, level = cp.Variable((size, size), PSD=True), cp.Variable()
     inputs = cp.sum(cp.multiply(rows @ remainder, rows), axis=1) <= level
     limits = [np.eye(size) - remainder >> 0, cp.trace(remainder) >= size - n]
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Solution may be inaccurate")  # the bracket shows it
-        cp.Problem(cp.Minimize(level), [inputs, *limits]).solve(cp.CLARABEL)
+    solve_cones(cp.Problem(cp.Minimize(level), [inputs, *limits]), tolerance=1e-8)
     if remainder.value is None:
         raise ValueError(f"the semidefinite program for the floor at n = {n} found no solution")
 
