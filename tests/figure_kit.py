@@ -4,7 +4,7 @@ from itertools import combinations
 
 from matplotlib.text import Text
 
-from rfdual.pipeline.rendering import FigureSettings
+from rfdual.pipeline.figure_settings import FigureSettings
 from rfdual.report.drawing import draw_claim
 from rfdual.report.style import figure_style
 

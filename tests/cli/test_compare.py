@@ -70,6 +70,22 @@ def test_a_changed_verdict_check_setting_or_claim_is_named(new, capsys):
     assert all(w in found[first["id"]] for w in ("became fails", "became odd", "seed: 0 became 7"))
 
 
+def test_one_claim_can_agree_where_the_others_were_not_run(new, capsys):
+    path = new / "results/verdicts.json"
+    content = json.loads(path.read_text())
+    content["claims"] = [item for item in content["claims"] if item["id"] == CLAIM]
+    path.write_text(json.dumps(content))
+    command = ["compare", str(ROOT), str(new)]
+    assert main(command) == 1 and f"as in --claim {CLAIM}" in capsys.readouterr().out
+    assert main([*command, "--claim", CLAIM]) == 0
+    assert f"The runs agree on {CLAIM}." in capsys.readouterr().out
+    assert main([*command, "--claim", CLAIM, "--claim", "lemma_07"]) == 1
+    assert main([*command, "--claim", "lemma_7"]) == 2
+    assert "neither run has the claim 'lemma_7'" in capsys.readouterr().err
+    edit_table(new, lambda table: table.assign(mean=table["mean"] * 1.01))
+    assert main([*command, "--claim", CLAIM]) == 1
+
+
 def test_a_folder_without_a_run_is_bad_input(tmp_path, capsys):
     assert main(["compare", str(ROOT), str(tmp_path)]) == 2
     assert "verdicts.json" in capsys.readouterr().err

@@ -16,7 +16,8 @@ from PIL import Image
 from rfdual.claims.common.plots import COLOURS, curve, finish, literal, panels, select
 from rfdual.claims.registry import get_claim
 from rfdual.pipeline.errors import PipelineError
-from rfdual.pipeline.rendering import FigureSettings, figure_rendering
+from rfdual.pipeline.figure_settings import FigureSettings
+from rfdual.pipeline.rendering import figure_rendering
 from rfdual.report.export import figure_files
 from rfdual.report.labels import wrap
 from rfdual.report.pivots import read_table

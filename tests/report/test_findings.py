@@ -7,12 +7,18 @@ import pytest
 from rfdual.claims.common.comparisons import Ends, at_most, statement
 from rfdual.claims.common.sharpness import by_exponents, by_ratio
 from rfdual.protocol.check import explain
-from rfdual.report.findings import corrections_of, is_ours, sharpness_of, sharpness_words
+from rfdual.report.findings import (
+    corrections_of,
+    is_ours,
+    pictures_of,
+    sharpness_of,
+    sharpness_words,
+)
 from rfdual.report.glossary import link_terms
 from rfdual.report.site import front_page
 from rfdual.serialise import jsonable
 
-TEXTS = {"printed": "All is small.", "corrected": "Most is."}
+TEXTS = {"printed": "All is small.", "corrected": "Most is.", "effect": "The rest stands."}
 ERROR = {"where": "Lemma 1, part 2", "kind": "error", "check": "counterexample"} | TEXTS
 SLIP = {"where": "Eq. 3", "kind": "slip", "check": None} | TEXTS
 NUMBERS = {"measured": 2, "relation": "<=", "bound": 1}
@@ -94,6 +100,27 @@ def test_a_gap_in_a_proof_is_named_only_while_the_statement_holds():
         assert ("A step of the proof fails" in page(item)) == (verdict == "holds")
 
 
+def test_the_line_under_the_title_names_what_did_not_simply_hold():
+    claims = [claim("holds", evidence="Weak."), claim("holds_corrected", id="lemma_02")]
+    claims += [claim("fails", id="lemma_03", main="violated"), claim("undecided", id="lemma_04")]
+    line = re.search(r'id="held">(.*?)</p>', page(*claims), re.DOTALL)[1]
+    words = " ".join(re.sub("<.*?>", "", line).split())
+    assert "1 of 4 tested statements" in words and "weak for 1 of the 4" in words
+    assert "Lemma 2 holds only after a correction. The rest stands." in words
+    assert "violated for Lemma 3" in words and "cannot tell for Lemma 4" in words
+
+
+def test_each_picture_has_its_name_and_the_first_shows_the_main_check():
+    texts = {"panels": [["panels/x_a", "A."], ["panels/x_b", "B."]], "extras": [["in_full", "C."]]}
+    texts["checks_shown"] = {"panels/x_b": ["other"], "in_full": ["main"]}
+    found = pictures_of(texts, {"main_check": "main"})
+    assert [(picture["name"], picture["checks"]) for picture in found] == [
+        ("panel (a)", ["main"]),
+        ("panel (b)", ["other"]),
+        ("the figure “in full”", ["main"]),
+    ]
+
+
 def test_a_failure_replaces_the_finding():
     text = page(claim("fails", by_ratio(1, 1, ""), main="violated", counterexample="undecided"))
     assert "It is so." not in text
@@ -103,11 +130,12 @@ def test_a_failure_replaces_the_finding():
 
 @pytest.mark.parametrize("verdict", ["holds", "fails"])
 def test_a_main_result_says_when_the_run_does_not_confirm_it(verdict):
-    picture = {"widths": {"duality": 50}, "narrow": [], "panels": []}
+    picture = {"widths": {"duality": 50}, "narrow": [], "panels": [], "checks_shown": {}}
     picture["extras"] = [["duality", "Two *sides*."]]
+    picture["pictures"] = pictures_of(picture, {"main_check": "main"})
     text = page(claim(verdict, id="theorem_12", **picture))
     assert (
-        text.index("Estimation equals") < text.index('alt="Two sides."') < text.index("What held")
+        text.index("What held") < text.index("Estimation equals") < text.index('alt="Two sides."')
     )
     assert ("does not confirm" in text) == (verdict == "fails")
 

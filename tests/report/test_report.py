@@ -84,6 +84,19 @@ def test_the_report_shows_the_stored_numbers(finished):
     assert claim["key"] in (finished / "results/report/reproduce.html").read_text()
 
 
+def test_a_page_opens_with_the_claim_and_a_link_to_the_main_checks_panel(finished):
+    opening, _, rest = (finished / f"results/report/{CLAIM}.html").read_text().partition("<h2")
+    assert 'class="lead">In high dimension' in opening and 'href="#picture-1"' in opening
+    assert 'href="#picture-1"' in re.search(r'<tr id="check-mean_square">.*?</tr>', rest, re.S)[0]
+
+
+def test_the_commands_for_one_claim_end_in_agreement(finished):
+    page = (finished / "results/report/reproduce.html").read_text()
+    (options,) = re.findall(r"rfdual compare \. rerun (--claim \w+)", page)
+    report = finished / "results/report"
+    assert main(["compare", str(report), str(finished.path), *options.split()]) == 0
+
+
 def test_the_report_links_the_files_for_an_article(finished):
     report = finished / "results/report"
     for name in ("verdicts.tex", "numbers.tex", "references.bib"):
@@ -163,7 +176,8 @@ def test_the_reports_verdicts_name_a_users_file_as_its_config_does():
 
 def test_the_notebook_section_does_not_repeat_the_figure(finished):
     text = (finished / f"results/report/{CLAIM}.html").read_text()
-    assert "data:image/png" not in text and "The figure</a> stands above" in text
+    assert "data:image/png" not in text and text.count('class="cards checks"') == 1
+    assert "the figure</a> above" in text and "the checks</a> above" in text
 
 
 def test_the_reports_config_is_the_run_and_new_figures_rerun_no_numbers(finished, tmp_path):

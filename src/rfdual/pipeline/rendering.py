@@ -1,87 +1,16 @@
-"""What the figure, notebook and report steps compute and publish. It imports no plotting code."""
+"""The figure, notebook and report steps as planning sees them: their calls, sources and files."""
 
-import os
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from importlib.metadata import version
-from importlib.util import find_spec
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
-
-from pydantic import Field, ValidationInfo, field_validator, model_validator
+from typing import Any
 
 from rfdual.pipeline.locations import FIGURES, PACKAGE, REPORT, RESULTS, WORKFLOW
 from rfdual.protocol.claim import Claim
 from rfdual.protocol.folders import OWN_FOLDERS
-from rfdual.protocol.settings import Dim, Finite, Grid, Settings
 
-_SEABORN_STYLES = [f"seaborn-{s}" for s in ("dark", "darkgrid", "ticks", "white", "whitegrid")]
-_FEWEST_LETTERS = 22  # figure width over font size; below it, labels leave no room for data
-_TEXTS = ("id", "title", "statement", "caption", "ours", "finding", "evidence")
-
-
-def _matplotlib_data() -> Path:
-    spec = find_spec("matplotlib")
-    assert spec and spec.origin
-    return Path(spec.origin).parent / "mpl-data"
-
-
-def _style_names() -> list[str]:
-    files = (_matplotlib_data() / "stylelib").glob("[!_]*.mplstyle")
-    return sorted([*(file.stem for file in files), *_SEABORN_STYLES, "default"])
-
-
-def _check_style_file(path: Path) -> None:
-    """Refuse an unknown setting, which matplotlib would ignore."""
-    defaults = (_matplotlib_data() / "matplotlibrc").read_text(encoding="utf-8")
-    known = set(re.findall(r"^#?([\w.-]+) *:", defaults, re.MULTILINE))
-    for number, line in enumerate(path.read_text(encoding="utf-8-sig").splitlines(), 1):
-        key, colon, _ = line.partition("#")[0].strip().partition(":")
-        if key and not (colon and key.strip() in known):
-            raise ValueError(f"{path}, line {number}: {key!r} is no setting of matplotlib")
-
-
-class FigureSettings(Settings):
-    """The config's ``figures`` section."""
-
-    width: Annotated[Finite, Field(ge=2.5, le=20)] = Field(
-        default=5.5, description="Width of a whole figure, in inches"
-    )
-    font_size: Annotated[Finite, Field(ge=5, le=30)] = Field(
-        default=8, description="Size of labels in points; ticks and legends are 1 pt smaller"
-    )
-    formats: Grid[Literal["pdf", "png", "svg"]] = Field(
-        default=["pdf", "png"], description="Among `pdf`, `png` and `svg`"
-    )
-    titles: bool = Field(default=True, description="Whether panels have titles")
-    style: str | None = Field(
-        default=None, description="A matplotlib style: its name, or the path of a style file"
-    )
-
-    kernel: str | None = Field(
-        default=None, description="The kernel or activation that a panel shows, if it shows one"
-    )
-    dim: Dim | None = Field(default=None, description="The dimension that such a panel shows")
-
-    @field_validator("style")
-    @classmethod
-    def _locate(cls, style: str | None, info: ValidationInfo) -> str | None:
-        """A file's path always has a slash in it, which distinguishes it from a style's name."""
-        if style is None or style in _style_names():
-            return style
-        for folder in (info.context or {}).get("folders", [Path()]):
-            if (folder / style).is_file():
-                _check_style_file(folder / style)
-                return f"./{os.path.relpath(folder / style)}"
-        raise ValueError(f"No such file or style; the styles are {', '.join(_style_names())}")
-
-    @model_validator(mode="after")
-    def _leaves_room(self) -> Self:
-        if 72 * self.width < _FEWEST_LETTERS * self.font_size:
-            least = _FEWEST_LETTERS * self.font_size / 72
-            raise ValueError(f"A font_size of {self.font_size:g} needs a width over {least:.2f}")
-        return self
+_TEXTS = ("id", "title", "summary", "statement", "caption", "ours", "finding", "evidence")
 
 
 @dataclass(frozen=True)
@@ -148,12 +77,15 @@ def notebook_rendering(claim: Claim, config: Mapping[str, Any]) -> Rendering:
 
 def _described(claim: Claim) -> dict[str, Any]:
     """Ordered items are lists of pairs, because a cache key ignores a mapping's order."""
+    stems = dict(zip(claim.panels, _panel_stems(claim), strict=True))
+    stems |= {name: name for name in claim.extra_figures}
     return {name: getattr(claim, name) for name in _TEXTS} | {
         "corrections": [*map(asdict, claim.corrections)],
         "panels": list(zip(_panel_stems(claim), claim.panels.values(), strict=True)),
         "figures": claim.figures,
         "leading": list(claim.panels)[:1],
         "extras": list(claim.extra_figures.items()),
+        "checks_shown": {stems[name]: list(names) for name, names in claim.checks_shown.items()},
         "columns": list(claim.columns.items()),
         "proofs": _proofs(claim).read_text(encoding="utf-8") if _proofs(claim).is_file() else "",
     }

@@ -19,7 +19,8 @@ class Correction:
     """A place where v1 needs another reading. Texts may hold ``$...$`` formulas.
 
     ``evidence`` says in words why the printed form cannot stand, and ``check`` names the check
-    whose numbers show it. ``kind`` says how serious it is:
+    whose numbers show it. ``effect`` says in a short sentence what follows for other statements.
+    ``kind`` says how serious it is:
 
     - ``error``: a numbered statement is false, whatever its constants. It needs a ``check``.
     - ``proof``: the statement stands, but a step of its proof does not.
@@ -35,6 +36,7 @@ class Correction:
     evidence: str
     check: str | None = None
     kind: Kind | None = None
+    effect: str = ""
 
     def __post_init__(self) -> None:
         if self.kind not in (None, *get_args(Kind)):

@@ -13,7 +13,7 @@ _PROSE = {
 }
 _LISTS = {"Further figures": "extra_figures", "Table columns": "columns"}
 _HEADINGS = (*_PROSE, "Figure", *_LISTS, "Corrections")
-_CORRECTION_FIELDS = ("Kind", "Printed", "Corrected", "Evidence", "Check")
+_CORRECTION_FIELDS = ("Kind", "Printed", "Corrected", "Evidence", "Check", "Effect")
 _CHECKS_SHOWN = re.compile(r" Checks?: ((?:`[^`]+`(?:, )?)+)\.?$")  # ends a picture's caption
 
 
@@ -43,7 +43,7 @@ def _correction(where: str, text: str) -> dict[str, str]:
     if not {"Printed", "Corrected", "Evidence"} <= fields.keys() <= set(_CORRECTION_FIELDS):
         raise ValueError(
             f"the correction {where!r} needs the items Printed, Corrected and Evidence, "
-            "and may have Kind and Check"
+            "and may have Kind, Check and Effect"
         )
     if "Check" in fields:
         fields["Check"] = fields["Check"].strip("`")

@@ -10,7 +10,7 @@ from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 
 from rfdual.claims.registry import get_claim
-from rfdual.pipeline.rendering import FigureSettings
+from rfdual.pipeline.figure_settings import FigureSettings
 from rfdual.protocol.claim import Claim
 from rfdual.report.drawing import at_height, draw_panels, draw_whole, has_room
 from rfdual.report.pivots import read_table
@@ -76,6 +76,7 @@ def claim_figure(
 
     Examples
     --------
+    >>> from rfdual import claim_figure
     >>> figure = claim_figure("theorem_12", width=6.5, titles=False)
     >>> float(figure.get_figwidth())
     6.5

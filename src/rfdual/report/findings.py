@@ -1,17 +1,26 @@
 """What the report says of each claim, from its verdict and checks."""
 
 from collections.abc import Mapping, Sequence
+from string import ascii_lowercase
 from typing import Any
 
 KINDS = {  # the word for each kind of correction, its plural and its meaning, the gravest first
-    "error": ("error", "errors", "A numbered statement is false, whatever its constants."),
+    "error": (
+        "error",
+        "errors",
+        "A numbered statement is false, and no other constant mends it.",
+    ),
     "proof": (
         "gap in a proof",
         "gaps in proofs",
         "The statement stands, but a step of its proof does not.",
     ),
     "slip": ("slip", "slips", "A typo whose meaning is plain, or that changes only a constant."),
-    "transcription": ("fault of our copy", "faults of our copy", "Probably not in the original."),
+    "transcription": (
+        "fault of our copy",
+        "faults of our copy",
+        "We read a machine transcription of the paper; the original is probably right.",
+    ),
     None: ("note", "notes", "A correction whose kind is not given."),
 }
 CASES = {"best": "In the best case that we ran", "neural": "For neural features or kernels"}
@@ -76,6 +85,24 @@ def sharpness_of(item: Mapping[str, Any]) -> list[dict[str, str]]:
     ]
 
 
+def pictures_of(claim: Mapping[str, Any], item: Mapping[str, Any]) -> list[dict[str, Any]]:
+    """The panels and then the further figures, each with its label and the checks that it shows."""
+    several = len(claim["panels"]) > 1
+    letters = dict(zip(dict(claim["panels"]), ascii_lowercase, strict=False)) if several else {}
+    found = []
+    for stem, caption in [*claim["panels"], *claim["extras"]]:
+        shown = claim["checks_shown"].get(stem, [])
+        letter = letters.get(stem, "")
+        name = f"panel ({letter})" if letter else "the figure"
+        if stem in dict(claim["extras"]):
+            name = f"the figure “{stem.replace('_', ' ')}”"
+        if not found:  # the first panel always shows the main check
+            shown = [item["main_check"], *shown]
+        picture = {"stem": stem, "anchor": f"picture-{len(found) + 1}", "caption": caption}
+        found.append(picture | {"letter": letter, "name": name, "checks": shown})
+    return found
+
+
 def corrections_of(
     corrections: Sequence[Mapping[str, Any]], checks: Sequence[Mapping[str, Any]]
 ) -> list[dict[str, Any]]:
@@ -105,6 +132,8 @@ def summary(claims: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
         ("undecided", claims),
     ):
         groups[verdict] = [claim for claim in among if claim["verdict"] == verdict]
+    standing = groups["holds"] + groups["holds_corrected"]
+    groups["weak"] = [claim for claim in standing if claim["evidence"].startswith("Weak")]
     held = [claim for claim in shipped if claim["verdict"].startswith("holds")]
     for group, kind, among in (("errors", "error", shipped), ("gaps", "proof", held)):
         groups[group] = [

@@ -9,11 +9,11 @@ import pandas as pd
 from IPython.display import HTML, Image, display
 
 from rfdual.claims.registry import get_claim
-from rfdual.pipeline.rendering import FigureSettings
+from rfdual.pipeline.figure_settings import FigureSettings
 from rfdual.protocol.claim import Claim
 from rfdual.protocol.folders import OWN_FOLDERS
 from rfdual.protocol.settings import Settings
-from rfdual.report.pages import render
+from rfdual.report.pages import SECTION, claim_label, render
 from rfdual.report.pivots import Rows, names_in, read_table
 from rfdual.report.studies import CannotDraw, Stored, drawing_from, find_claim
 
@@ -35,9 +35,18 @@ def _claim_if_available(claim_id: str) -> Claim | None:
 
 @dataclass(frozen=True)
 class Outcome:
-    """A claim's table as CSV text, its item of ``verdicts.json``, and its stored figures.
+    """A claim's results in one study, as `load_outcome` returns them.
 
-    ``pictures`` holds the PNGs by name, and ``origin`` says in words which study it all is from.
+    Attributes
+    ----------
+    csv : str
+        The claim's table as CSV text.
+    item : dict
+        The claim's item of ``verdicts.json``, with its ``verdict`` and ``checks``.
+    pictures : dict of bytes
+        The stored figures as PNG, by name.
+    origin : str
+        Which study the results are from, in words.
     """
 
     csv: str
@@ -47,11 +56,14 @@ class Outcome:
 
     @property
     def table(self) -> pd.DataFrame:
-        """The whole tidy table."""
+        """The whole table as a DataFrame, with one row for each quantity in each case."""
         return read_table(self.csv)
 
     def rows(self, experiment: str, quantities: Sequence[str] | None = None, **where: Any) -> Rows:
-        """One experiment's rows, at the given value, or list of values, of some parameters."""
+        """One experiment's rows as a DataFrame, which a notebook shows with each name's meaning.
+
+        A keyword keeps the rows at one value of a parameter, or at a list of values: ``dim=5``.
+        """
         table = self.table
         chosen = table["experiment"] == experiment
         if quantities is not None:
@@ -86,14 +98,15 @@ class Outcome:
         claim = self._describing_claim()
         captions = {claim_id: claim.caption, **claim.extra_figures} if claim else {}
         for name, picture in pictures.items():
-            display(Image(picture, alt=f"Figure of {claim_id}", width=720))
+            alt = f"The figure of {claim_label(claim_id)}; its caption follows"
+            display(Image(picture, alt=alt, width=720))
             panels = list(claim.panels.values()) if claim and name == claim_id else []
             texts = {"caption": captions.get(name, ""), "panels": panels, "origin": self.origin}
-            display(HTML(render("figure.html", **texts)))
+            display(HTML(render("figure.html", **texts), metadata={SECTION: "figure"}))
 
     def checks(self) -> HTML:
-        """The verdict, and every check behind it."""
-        return HTML(render("checks.html", item=self.item))
+        """The verdict and every check behind it, as a table for a notebook to show."""
+        return HTML(render("checks.html", item=self.item), metadata={SECTION: "checks"})
 
 
 def _drawn(claim_id: str, csv: str, origin: str) -> dict[str, bytes]:
@@ -124,9 +137,9 @@ def load_outcome(
     claim_id
         The claim, such as ``"theorem_12"``. For your own, the name of its folder.
     source
-        A results folder of any release. By default, the one that the environment variable
-        ``RFDUAL_RESULTS`` names; else the nearest ``results`` in or above the working directory
-        that was asked for the claim; else the default study, which ships with the package.
+        A results folder of any release. By default, the first of these that exists: the folder
+        that the environment variable ``RFDUAL_RESULTS`` names; the nearest ``results`` in or above
+        the working directory whose run included the claim; the study that ships with the package.
     changes
         New values for some of the claim's settings, or for ``seed``. The claim is then computed
         in this process, and nothing is written.
@@ -144,6 +157,7 @@ def load_outcome(
 
     Examples
     --------
+    >>> from rfdual import load_outcome
     >>> outcome = load_outcome("theorem_12")
     >>> outcome.item["id"], "mean" in outcome.table
     ('theorem_12', True)

@@ -1,7 +1,6 @@
 """HTML from templates and Markdown."""
 
 from functools import cache
-from string import ascii_lowercase
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -11,6 +10,8 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from rfdual.protocol.check import explain
 from rfdual.report.formulas import mathml
+
+SECTION = "rfdual_section"  # metadata of a notebook's output: the part of a claim's page it repeats
 
 
 def _formula(_renderer: Any, tokens: Any, index: int, *_: Any) -> str:
@@ -73,6 +74,12 @@ def number(value: float | str | None, digits: int = 4) -> str:
     return f"{float(value):.{digits}g}".replace("-", "−").replace("inf", "∞")
 
 
+def duration(seconds: float) -> str:
+    if seconds < 100:
+        return f"{max(seconds, 1):.0f}\xa0s"
+    return f"{seconds / 60:.0f}\xa0min" if seconds < 6000 else f"{seconds / 3600:.1f}\xa0h"
+
+
 @cache
 def _environment() -> Environment:
     environment = Environment(
@@ -88,7 +95,7 @@ def _environment() -> Environment:
         "label": claim_label,
         "number": number,
         "strength": strength,
-        "letter": ascii_lowercase.__getitem__,
+        "duration": duration,
     }
     return environment
 

@@ -1,16 +1,11 @@
 """The report stage: the pages that a referee reads, with every file that they link."""
 
-import base64
 import json
 import re
 import struct
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
-
-import nbformat
-from markupsafe import Markup
-from nbconvert import HTMLExporter
 
 from rfdual.pipeline.hashing import digest
 from rfdual.pipeline.plan import Plan
@@ -20,15 +15,19 @@ from rfdual.report import glossary, provenance
 from rfdual.report.archive import packed_folder, project_files, source_archive, with_own_files
 from rfdual.report.article import article_files
 from rfdual.report.export import figure_files
-from rfdual.report.findings import KINDS, corrections_of, is_ours, sharpness_of, summary
-from rfdual.report.pages import markdown, render
+from rfdual.report.findings import (
+    KINDS,
+    corrections_of,
+    is_ours,
+    pictures_of,
+    sharpness_of,
+    summary,
+)
+from rfdual.report.notebook_section import download_link, notebook_section
+from rfdual.report.pages import render
 
 _STEPS = ("aggregate", "figure", "notebook")
 _PHONE_LETTERS = 28  # a narrow drawing's width over the height of its text
-_SHOWN_ABOVE = {
-    'class="cards checks"': '<p><a href="#checks">The checks</a> stand above.</p>',
-    'class="caption"': '<p><a href="#figure">The figure</a> stands above.</p>',
-}
 
 
 def _caption(claim: Mapping[str, Any]) -> str:
@@ -42,30 +41,6 @@ def _letters_across(png: bytes, font_size: float) -> float:
     (pixels,) = struct.unpack_from(">I", png, png.index(b"IHDR") + 4)
     (per_metre,) = struct.unpack_from(">I", png, png.index(b"pHYs") + 4)
     return float(round(pixels / per_metre / 0.0254 * 72 / font_size, 1))
-
-
-def _notebook_html(content: bytes, exporter: HTMLExporter) -> Markup:
-    """The notebook as a section of its claim's page, which has the title, figure and checks."""
-    notebook = nbformat.reads(content.decode(), nbformat.NO_CONVERT)
-    first = notebook.cells[0]
-    if first.cell_type == "markdown":
-        first.source = re.sub(r"\A# .*", "", first.source)
-    for cell in notebook.cells:
-        shown = "".join(o.get("data", {}).get("text/html", "") for o in cell.get("outputs", ()))
-        for marker, link in _SHOWN_ABOVE.items():
-            if marker in shown:
-                cell.outputs = [nbformat.v4.new_output("display_data", {"text/html": link})]
-    return Markup(exporter.from_notebook_node(notebook)[0])
-
-
-def _notebook_link(content: bytes) -> str:
-    """The notebook without outputs, as a data URL: from a page on disk, only that downloads."""
-    notebook = nbformat.reads(content.decode(), nbformat.NO_CONVERT)
-    for cell in notebook.cells:
-        if cell.cell_type == "code":
-            cell.update(outputs=[], execution_count=None)
-    encoded = base64.b64encode(nbformat.writes(notebook).encode()).decode()
-    return f"data:application/x-ipynb+json;base64,{encoded}"
 
 
 def _narrow_pictures(
@@ -93,6 +68,8 @@ def _evidence(
         "is_ours": is_ours(item),
         "sharpness": sharpness_of(item),
         "corrections": corrections_of(claim["corrections"], item["checks"]),
+        "pictures": pictures_of(claim, item),
+        "seconds": sum(stage["total"] for stage in provenance.stage_times([*entries.values()])),
         "widths": {stem: _letters_across(png, look["font_size"]) for stem, png in pictures.items()},
         "narrow": [name.removesuffix(".png") for name in narrow],
         "hashes": {step: entry.record["key"] for step, entry in entries.items()},
@@ -111,12 +88,6 @@ def front_page(claims: Sequence[Mapping[str, Any]], formats: Sequence[str]) -> s
 def _claim_pages(
     claims: Sequence[dict[str, Any]], linked: Mapping[str, bytes], formats: Sequence[str]
 ) -> dict[str, str]:
-    exporter = HTMLExporter(
-        template_name="basic",
-        exclude_input_prompt=True,
-        exclude_output_prompt=True,
-        filters={"markdown2html": lambda text: markdown(text, demote=1)},
-    )
     pages = {}
     for before, claim, after in zip([None, *claims], claims, [*claims[1:], None], strict=False):
         notebook = linked[f"notebooks/{claim['id']}.ipynb"]
@@ -125,8 +96,8 @@ def _claim_pages(
             claim=claim,
             before=before,
             after=after,
-            notebook=_notebook_html(notebook, exporter),
-            notebook_link=_notebook_link(notebook),
+            notebook=notebook_section(notebook),
+            notebook_link=download_link(notebook),
             formats=formats,
         )
         pages[f"{claim['id']}.html"] = glossary.link_terms(page)
