@@ -1,6 +1,5 @@
 """Validation of the config, before any job starts."""
 
-import difflib
 import reprlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -11,7 +10,8 @@ import yaml
 from pydantic import Field, ValidationError
 
 from rfdual.claims.registry import CLAIM_IDS, get_claim
-from rfdual.pipeline.errors import PipelineError, refusal
+from rfdual.pipeline.errors import PipelineError, did_you_mean, refusal
+from rfdual.pipeline.figure_settings import FigureSettings
 from rfdual.pipeline.locations import WORKFLOW
 from rfdual.pipeline.migrations import without_retired_keys
 from rfdual.pipeline.own_claims import add_own_claims
@@ -20,7 +20,6 @@ from rfdual.pipeline.own_definitions import (
     KernelDefinition,
     locate_definitions,
 )
-from rfdual.pipeline.rendering import FigureSettings
 from rfdual.protocol.folders import ClaimError, explaining_mistakes
 from rfdual.protocol.settings import Grid, Integer, KernelName, Settings, Size
 from rfdual.serialise import jsonable
@@ -31,21 +30,21 @@ S = TypeVar("S", bound=Settings)
 
 class TopLevel(Settings):
     format: Integer = Field(default=FORMAT, description="Version of the config format")
-    seed: Annotated[Integer, Field(ge=0)] = Field(description="Root of every job's seed")
+    seed: Annotated[Integer, Field(ge=0)] = Field(description="Seed of all random numbers")
     claims: Grid[str] = Field(
-        default=list(CLAIM_IDS), description="Ids of the claims to run, or paths of your own"
+        default=list(CLAIM_IDS), description="Claims to run: ids, or folders of your own claims"
     )
     memory_limit_mb: Size = Field(
-        description="No job asks a cluster for more, and a config whose job needs more is refused"
+        description="Most memory that one job may need or request; a config that needs more is refused"
     )
-    runtime_limit_minutes: Size = Field(description="No job asks a cluster for more time")
+    runtime_limit_minutes: Size = Field(description="Most time that one job requests on a cluster")
     activations: dict[str, ActivationDefinition] = Field(
         default={}, description="Your own activations, by name"
     )
     kernels: dict[str, KernelDefinition] = Field(
         default={}, description="Your own kernels, by name"
     )
-    figures: FigureSettings = Field(default=FigureSettings(), description="How figures look")
+    figures: FigureSettings = Field(default=FigureSettings(), description="Size, formats and style of the figures")
 
 
 class _Selection(Settings):
@@ -108,9 +107,7 @@ def with_defaults(raw: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _unknown(what: str, name: object, allowed: Sequence[str]) -> str:
-    close = difflib.get_close_matches(str(name), allowed, n=1)
-    hint = f" (did you mean {close[0]!r}?)" if close else ""
-    return f"unknown {what} {name!r}{hint}; allowed: {', '.join(allowed)}"
+    return f"unknown {what} {name!r}{did_you_mean(name, allowed)}; allowed: {', '.join(allowed)}"
 
 
 def _validate(model: type[S], values: Any, section: Sequence[str], **context: Any) -> S:
@@ -154,7 +151,7 @@ def validate_config(raw: Mapping[str, Any], folders: Sequence[Path] = (Path(),))
     raw = without_retired_keys(raw)
     entries = _validate(_Selection, {"claims": raw.get("claims", list(CLAIM_IDS))}, []).claims
     if unknown := [name for name in entries if name not in CLAIM_IDS and "/" not in name]:
-        allowed = [*CLAIM_IDS, "or the path of your own folder with a / in it"]
+        allowed = [*CLAIM_IDS, "or the folder of your own claim, such as ./my_claim"]
         raise refusal(f"claims: {_unknown('claim', name, allowed)}" for name in unknown)
     own = add_own_claims([name for name in entries if "/" in name], folders, TopLevel.model_fields)
     claim_ids, chosen = [*CLAIM_IDS, *own], [*entries, *own]
