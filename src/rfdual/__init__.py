@@ -43,8 +43,8 @@ if TYPE_CHECKING:  # also how a cache key finds the code behind `from rfdual imp
     from rfdual.report.outcome import load_outcome as load_outcome
     from rfdual.sphere.activations import Activation as Activation
     from rfdual.sphere.activations import scaled_activation as scaled_activation
+    from rfdual.sphere.convert import as_kernel as as_kernel
     from rfdual.sphere.kernels import SphereKernel as SphereKernel
-    from rfdual.sphere.kernels import as_kernel as as_kernel
     from rfdual.sphere.sampling import sample_sphere as sample_sphere
     from rfdual.sphere.spectrum import Spectrum as Spectrum
 
@@ -79,7 +79,7 @@ _MODULES = {
     "FiniteModel": "finite.model",
     "recheck": "finite.recheck",
     "Kernel": "kernels.base",
-    "as_kernel": "sphere.kernels",
+    "as_kernel": "sphere.convert",
     "named_kernel": "kernels.families",
     "Eigenvalues": "kernels.profiles",
     "Profile": "kernels.profiles",

@@ -17,9 +17,9 @@ from rfdual.claims.corollary_24.experiments.power_law import (
     tail_exponent,
 )
 from rfdual.complexity.sphere.zonal_densities import zonal_coefficients
+from rfdual.expansions.powers import log_tail_constant, polynomial_tail_constant
 from rfdual.experiments.points import circle_points
-from rfdual.sphere.kernels import as_kernel
-from rfdual.sphere.powers import log_tail_constant, polynomial_tail_constant
+from rfdual.sphere.convert import as_kernel
 from rfdual.sphere.sampling import sample_sphere
 from rfdual.sphere.spectrum import Spectrum
 

@@ -9,8 +9,8 @@ from precise_activations import PRECISE
 from rfdual.claims.corollary_26.experiments.derivatives import MAX_ORDER, derivative_peak
 from rfdual.claims.corollary_26.experiments.tail_law import greatest_product
 from rfdual.claims.corollary_26.experiments.weight_norms import samples_needed
+from rfdual.expansions.harmonics import multiplicity
 from rfdual.sphere.activations import get_activation
-from rfdual.sphere.harmonics import multiplicity
 from rfdual.sphere.spectrum import Spectrum
 
 SMOOTH = ["sigmoid", "softplus", "arctan", "gelu", "silu", "tanh"]

@@ -9,11 +9,11 @@ import pytest
 from rfdual.claims.theorem_22.experiments.error_search import Errors, largest_errors, zonal_values
 from rfdual.claims.theorem_22.experiments.on_sphere import sphere_errors
 from rfdual.complexity.sphere.population import population_complexity
+from rfdual.expansions.harmonics import multiplicity
 from rfdual.experiments.designs.linear_risk import hard_target
 from rfdual.experiments.fits.circle import circle_errors
 from rfdual.experiments.fits.hard_targets import NoisyLevels, decay_exponent
 from rfdual.experiments.fits.sequence_model import ball_error, ball_ridges
-from rfdual.sphere.harmonics import multiplicity
 from rfdual.sphere.kernels import SphereKernel
 from rfdual.sphere.sampling import sample_sphere
 from rfdual.sphere.spectrum import Spectrum

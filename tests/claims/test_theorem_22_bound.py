@@ -6,13 +6,13 @@ from complexity_oracles import sphere_kernel
 
 from rfdual.claims.theorem_22.experiments.on_samples import spectral_level
 from rfdual.complexity.sphere.population import population_complexity
+from rfdual.expansions.harmonics import multiplicity
 from rfdual.experiments.fits.bounds import (
     bound_exponent,
     covariance_level,
     sup_norm_bound,
     uniform_error_bound,
 )
-from rfdual.sphere.harmonics import multiplicity
 
 
 @pytest.mark.parametrize("l2_norm", [1e-3, 0.02, 1.0])

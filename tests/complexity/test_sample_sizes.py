@@ -20,8 +20,8 @@ from rfdual import (
 )
 from rfdual.complexity.sphere.effective_dimension import norm_weights
 from rfdual.complexity.sphere.zonal_densities import zonal_coefficients
+from rfdual.expansions.harmonics import legendre, multiplicities
 from rfdual.sphere.activations import scaled_activation
-from rfdual.sphere.harmonics import legendre, multiplicities
 
 # Computed apart, with Hölder's inequality alone and one ridge for both steps.
 REFERENCE = [

@@ -9,7 +9,7 @@ from sklearn.gaussian_process.kernels import RBF, Matern
 
 from rfdual.kernels.families import named_kernel
 from rfdual.kernels.profiles import Eigenvalues
-from rfdual.sphere.kernels import as_kernel
+from rfdual.sphere.convert import as_kernel
 
 RNG = np.random.default_rng(0)
 POINTS = RNG.normal(size=(6, 3))

@@ -2,7 +2,7 @@ import numpy as np
 from fit_mutants import CIRCLE, CIRCLE_BALL, TAIL, half_radius, scaled
 from mutation_kit import Mutant
 
-from rfdual.sphere.harmonics import multiplicity
+from rfdual.expansions.harmonics import multiplicity
 
 SPECTRA = "rfdual.claims.theorem_22.experiments.on_spectra:"
 

@@ -15,10 +15,10 @@ from sklearn.gaussian_process.kernels import RationalQuadratic
 
 from rfdual.complexity.sphere.population import population_complexity
 from rfdual.complexity.worst_case import pointwise_complexity, uniform_complexity
+from rfdual.expansions.harmonics import legendre_series
 from rfdual.kernels.families import named_kernel
 from rfdual.kernels.profiles import Eigenvalues, Profile
 from rfdual.sphere.activations import scaled_activation
-from rfdual.sphere.harmonics import legendre_series
 from rfdual.sphere.kernels import SphereKernel
 from rfdual.sphere.spectrum import Spectrum
 

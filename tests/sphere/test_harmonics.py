@@ -5,8 +5,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from rfdual.expansions.harmonics import legendre, legendre_series, multiplicity, multiplicity_ratios
 from rfdual.sphere.activations import ACTIVATIONS, Activation, get_activation
-from rfdual.sphere.harmonics import legendre, legendre_series, multiplicity, multiplicity_ratios
 from rfdual.sphere.sampling import sample_sphere
 
 PEER = json.loads((Path(__file__).parents[1] / "data/peer_harmonics.json").read_text())

@@ -6,8 +6,8 @@ import mpmath as mp
 import numpy as np
 import pytest
 
+from rfdual.expansions.harmonics import legendre_series
 from rfdual.sphere.activations import ACTIVATIONS, Activation
-from rfdual.sphere.harmonics import legendre_series
 from rfdual.sphere.kernels import SphereKernel
 from rfdual.sphere.sampling import sample_sphere
 from rfdual.sphere.spectrum import Spectrum

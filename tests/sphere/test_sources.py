@@ -12,11 +12,11 @@ from precise_kernels import on_sphere
 from sklearn.gaussian_process.kernels import RBF, DotProduct, Matern, WhiteKernel
 
 from rfdual.complexity.sphere.population import population_complexity
+from rfdual.expansions import network_masses
+from rfdual.expansions.harmonics import multiplicity
 from rfdual.kernels.families import named_kernel
 from rfdual.kernels.profiles import Eigenvalues, Profile
-from rfdual.sphere import network_masses
 from rfdual.sphere.activations import Activation, scaled_activation
-from rfdual.sphere.harmonics import multiplicity
 from rfdual.sphere.spectrum import OutOfReachError, Spectrum
 
 REFERENCE = json.loads((Path(__file__).parents[1] / "data/profile_spectra.json").read_text())

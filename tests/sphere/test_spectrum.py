@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from rfdual.expansions.harmonics import multiplicity
+from rfdual.expansions.powers import log_tail_constant
 from rfdual.sphere.activations import ACTIVATIONS, Activation
-from rfdual.sphere.harmonics import multiplicity
-from rfdual.sphere.powers import log_tail_constant
 from rfdual.sphere.spectrum import OutOfReachError, Spectrum
 
 REFERENCE = json.loads((Path(__file__).parents[1] / "data/spectra.json").read_text())

@@ -11,7 +11,7 @@ from rfdual.kernels.families import named_kernel
 from rfdual.kernels.parameters import ACTIVATION_PARAMETERS, FAMILIES, PARAMETERS, check_names
 from rfdual.kernels.profiles import Eigenvalues, Profile
 from rfdual.norms import Array
-from rfdual.sphere import kernels
+from rfdual.sphere import convert
 from rfdual.sphere.activations import ACTIVATIONS, Activation, get_activation, scaled_activation
 from rfdual.sphere.spectrum import Spectrum
 from rfdual.user_code import load_object
@@ -46,7 +46,8 @@ def add_kernel_arguments(parser: argparse.ArgumentParser, required: bool = True)
 
 def kernel_from(args: argparse.Namespace, dim: int, *, on_sphere: bool) -> Kernel:
     """The kernel that the options name; with ``on_sphere``, restricted to unit vectors."""
-    return (kernels.on_sphere if on_sphere else kernels.as_kernel)(source_from(args), dim)
+    kernel = convert.as_kernel(source_from(args), dim)
+    return convert.on_sphere(kernel, dim) if on_sphere else kernel
 
 
 def _flag(name: str) -> str:

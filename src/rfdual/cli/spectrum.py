@@ -10,7 +10,7 @@ from tabulate import tabulate
 
 from rfdual.cli.kernel_options import add_kernel_arguments, source_from
 from rfdual.cli.output import print_json
-from rfdual.sphere.harmonics import multiplicity
+from rfdual.expansions.harmonics import multiplicity
 from rfdual.sphere.spectrum import Spectrum
 
 _DEFAULT_DEGREES = 8

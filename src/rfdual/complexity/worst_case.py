@@ -27,8 +27,10 @@ from rfdual.kernels.base import Kernel
 from rfdual.kernels.rows import as_points
 from rfdual.limits import bracket_bytes, require_memory
 from rfdual.norms import MACHINE_EPS, Array
-from rfdual.sphere.kernels import UNIT_TOLERANCE, SphereKernel, as_kernel, on_sphere, unit_rows
+from rfdual.sphere.convert import as_kernel, on_sphere
+from rfdual.sphere.kernels import SphereKernel
 from rfdual.sphere.sampling import Seed
+from rfdual.sphere.unit_vectors import UNIT_TOLERANCE, unit_rows
 
 MAX_L2_POOL = 10_000
 

@@ -23,7 +23,7 @@ from rfdual.kernels.families import named_kernel
 from rfdual.kernels.parameters import FAMILIES
 from rfdual.limits import require_memory
 from rfdual.norms import Array
-from rfdual.sphere.kernels import as_kernel
+from rfdual.sphere.convert import as_kernel
 
 _BLOCK = 1024
 _CHOLESKY_PENALTY = 1e-10  # times k(x, x); under it, directions of rounding must be left out

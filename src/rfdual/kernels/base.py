@@ -7,6 +7,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from rfdual.expansions.harmonics import Levels, Method
+from rfdual.kernels.closed_forms import Form, Named
 from rfdual.kernels.parameters import FAMILIES, check_names, check_value
 from rfdual.kernels.rows import as_points
 from rfdual.norms import Array
@@ -121,6 +123,7 @@ class NamedKernel(Kernel):
     """A member of one of the ``FAMILIES``, with parameters as scikit-learn reads and sets them."""
 
     family: str
+    method = Method(named=True)
 
     @abstractmethod
     def relative_error(self, dim: int) -> float:
@@ -133,6 +136,12 @@ class NamedKernel(Kernel):
     @abstractmethod
     def profile(self, cosines: Array) -> Array:
         """The kernel between unit vectors with these cosines."""
+
+    @abstractmethod
+    def levels(self, dim: int) -> Levels: ...
+
+    def closed_form(self, dim: int, trace: float) -> Form:
+        return Named(self.profile, self.of_angle, self.relative_error(dim))
 
     def _default_error(self, points: Array, queries: Array) -> float:
         return self.relative_error(points.shape[1])

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from rfdual.expansions.harmonics import Levels
+from rfdual.expansions.network_masses import network_levels
 from rfdual.kernels.angles import CLOSE, matrix_from_angles, slope_in_cosine
 from rfdual.kernels.base import NamedKernel
 from rfdual.kernels.rows import as_rows, directions, require_matrix_memory
@@ -51,6 +53,9 @@ class NetworkKernel(NamedKernel):
     def profile(self, cosines: Array) -> Array:
         sines = np.sqrt((1 - cosines) * (1 + cosines))
         return self._through_layers(np.arccos(cosines), cosines, sines)
+
+    def levels(self, dim: int) -> Levels:
+        return network_levels(self.family, self.depth, dim)
 
     def _through_layers(self, angle: Array, cosine: Array, sine: Array) -> Array:
         tangent, half_chord = cosine, np.sin(angle / 2) if self.depth > 1 else 0.0

@@ -36,6 +36,7 @@ ACTIVATION_NAMES = (
     *("sigmoid", "softplus", "arctan", "gelu", "silu", "tanh", "erf"),
 )
 ACTIVATION_PARAMETERS = ("weight_norm", "bias")
+SPECTRUM_SCALES = (1e-6, 1e6)
 MAX_DEGREE = 4096
 """The last degree of a list of eigenvalues."""
 
@@ -58,7 +59,7 @@ def check_value(name: str, value: Any) -> None:
 
 def check_spectrum_scale(scale: float) -> None:
     """Refuse a length scale at which the spectrum on the sphere is not computed."""
-    if not 1e-6 <= scale <= 1e6:
+    if not SPECTRUM_SCALES[0] <= scale <= SPECTRUM_SCALES[1]:
         raise ValueError(f"a spectrum needs a scale between 1e-6 and 1e6, got {scale:g}")
 
 

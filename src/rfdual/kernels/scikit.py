@@ -1,4 +1,8 @@
-"""scikit-learn's kernels as a ``Kernel``, recognised without importing scikit-learn."""
+"""scikit-learn's kernels as a ``Kernel``.
+
+What is known about one of its classes is used for that exact class only, since a subclass may
+compute anything. Subclasses are evaluated like a user's own function.
+"""
 
 import math
 from collections.abc import Callable
@@ -7,6 +11,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from sklearn.gaussian_process import kernels as sk
 
 from rfdual.kernels.base import Balls, Kernel
 from rfdual.kernels.callables import CallableKernel
@@ -18,47 +23,39 @@ from rfdual.kernels.stationary import (
 )
 from rfdual.norms import MACHINE_EPS, Array
 
-_MODULE = "sklearn.gaussian_process.kernels"
-_ISOTROPIC = ("RationalQuadratic", "ExpSineSquared", "DotProduct", "ConstantKernel")
+_ISOTROPIC = (sk.RationalQuadratic, sk.ExpSineSquared, sk.DotProduct, sk.ConstantKernel)
 _MAX_NU = 1000  # beyond it our recurrence underflows; scikit-learn's formula overflows from 20
 
 
-def from_callable(function: Callable[..., Any]) -> Kernel:
-    """The kernel of ``function(X, Y)``. ``RBF`` and ``Matern`` get our own formulas."""
-    kind, nu = _kind(function), getattr(function, "nu", math.inf)
-    if kind in ("RBF", "Matern") and (0 < nu <= _MAX_NU or nu == math.inf):
-        scales = np.abs(np.ravel(vars(function)["length_scale"]), dtype=float).tolist()
+def from_scikit(kernel: Any) -> Kernel:
+    """The ``Kernel`` of a callable with ``get_params``. ``RBF`` and ``Matern`` get our formulas."""
+    kind, nu = type(kernel), getattr(kernel, "nu", math.inf)
+    if kind in (sk.RBF, sk.Matern) and (0 < nu <= _MAX_NU or nu == math.inf):
+        scales = np.abs(np.ravel(kernel.length_scale), dtype=float).tolist()
         scale = scales[0] if len(scales) == 1 else tuple(scales)
-        return StationaryKernel("matern" if nu < math.inf else "gaussian", nu, scale, function)
-    if kind in ("Sum", "Product"):
-        return _SumOrProduct(function)
-    if kind == "Exponentiation":
-        return _Power(function)
-    return _ScikitKernel(function) if hasattr(function, "get_params") else CallableKernel(function)
-
-
-def _kind(kernel: Any) -> str | None:
-    """The class of one of scikit-learn's own kernels. A subclass may compute anything."""
-    return type(kernel).__name__ if type(kernel).__module__ == _MODULE else None
+        return StationaryKernel("matern" if nu < math.inf else "gaussian", nu, scale, kernel)
+    if kind in (sk.Sum, sk.Product):
+        return _SumOrProduct(kernel)
+    return _Power(kernel) if kind is sk.Exponentiation else _ScikitKernel(kernel)
 
 
 class _ScikitKernel(CallableKernel):
     """A kernel that scikit-learn evaluates."""
 
     def spectrum_source(self) -> Any:
-        if _kind(self.original) in _ISOTROPIC:
+        if type(self.original) in _ISOTROPIC:
             return _as_profile(self)
         return super().spectrum_source()
 
     def interpolation_variance(self, sides: Array) -> float:
         kernel = self.original
-        match _kind(kernel):
-            case "ConstantKernel" if kernel.constant_value >= 0:
+        match type(kernel):
+            case sk.ConstantKernel if kernel.constant_value >= 0:
                 return 0.0
-            case "RationalQuadratic":
+            case sk.RationalQuadratic:
                 gaussian = gaussian_interpolation_variance(sides / kernel.length_scale)
                 return min((1 + 1 / kernel.alpha) * gaussian, 4.0)
-            case "ExpSineSquared" if len(sides) == 1:
+            case sk.ExpSineSquared if len(sides) == 1:
                 sharpness = kernel.length_scale**-2.0
                 gaussian = gaussian_interpolation_variance(2 * math.pi * sides / kernel.periodicity)
                 return min((sharpness**2 + sharpness / 3) * gaussian, 4.0)
@@ -66,16 +63,16 @@ class _ScikitKernel(CallableKernel):
 
     @property
     def has_precise_values(self) -> bool:
-        return _kind(self.original) == "ConstantKernel"
+        return type(self.original) is sk.ConstantKernel
 
     def precise_values(self, left: Balls, right: Balls) -> Balls:
         return np.full((len(left), len(right)), 0 * left[0, 0] + self.original.constant_value)
 
     def _own_error(self, points: Array) -> float | None:
-        return 0.0 if _kind(self.original) == "ConstantKernel" else super()._own_error(points)
+        return 0.0 if type(self.original) is sk.ConstantKernel else super()._own_error(points)
 
     def _step_error(self, rows: Array, known_error: float) -> float:
-        in_doubles = _kind(self.original) in _ISOTROPIC
+        in_doubles = type(self.original) in _ISOTROPIC
         return 0.0 if in_doubles else super()._step_error(rows, known_error)
 
     def _extra_roundings(self, points: Array, queries: Array) -> float:
@@ -98,8 +95,8 @@ class _ScikitKernel(CallableKernel):
 class _SumOrProduct(CallableKernel):
     def __init__(self, kernel: Any) -> None:
         super().__init__(kernel)
-        self.parts = from_callable(kernel.k1), from_callable(kernel.k2)
-        self.operation: np.ufunc = np.add if _kind(kernel) == "Sum" else np.multiply
+        self.parts = from_scikit(kernel.k1), from_scikit(kernel.k2)
+        self.operation: np.ufunc = np.add if type(kernel) is sk.Sum else np.multiply
 
     def _evaluate(self, *rows: Array) -> Array:
         return self.operation(*(part(*rows) for part in self.parts))
@@ -114,7 +111,7 @@ class _SumOrProduct(CallableKernel):
         if self.operation is np.add:
             return sum(part.interpolation_variance(sides) for part in self.parts)
         # Frequencies add in a product, and a sum of two is at most twice the larger.
-        constant = any(_kind(part.original) == "ConstantKernel" for part in self.parts)
+        constant = any(type(part.original) is sk.ConstantKernel for part in self.parts)
         first, second = (
             p.interpolation_variance(sides if constant else 2 * sides) for p in self.parts
         )
@@ -132,7 +129,7 @@ class _SumOrProduct(CallableKernel):
 class _Power(CallableKernel):
     def __init__(self, kernel: Any) -> None:
         super().__init__(kernel)
-        self.base, self.exponent = from_callable(kernel.kernel), kernel.exponent
+        self.base, self.exponent = from_scikit(kernel.kernel), kernel.exponent
 
     def _evaluate(self, *rows: Array) -> Array:
         return self.base(*rows) ** self.exponent

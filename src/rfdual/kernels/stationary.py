@@ -8,8 +8,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
+from rfdual.expansions.harmonics import Levels
+from rfdual.expansions.matern_masses import matern_levels
 from rfdual.kernels.angles import overwrite
 from rfdual.kernels.base import Balls, NamedKernel
+from rfdual.kernels.parameters import check_spectrum_scale
 from rfdual.kernels.rows import as_rows, require_matrix_memory
 from rfdual.norms import MACHINE_EPS, Array
 
@@ -76,6 +79,11 @@ class StationaryKernel(NamedKernel):
 
     def profile(self, cosines: Array) -> Array:
         return self.of_distance(np.sqrt(2 - 2 * cosines) / np.asarray(self.scale))
+
+    def levels(self, dim: int) -> Levels:
+        scale = float(self.scales(dim)[0])
+        check_spectrum_scale(scale)
+        return matern_levels(self.name, self.nu, scale, dim)
 
     def spectrum_source(self) -> "StationaryKernel":
         scales = set(np.atleast_1d(self.scale).tolist())

@@ -7,8 +7,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
+from rfdual.expansions import analytic
+from rfdual.expansions.cosine_function import CosineFunction, Function
+from rfdual.expansions.harmonics import Levels, Method
+from rfdual.expansions.powers import power_levels
+from rfdual.expansions.quadrature import measured_levels
+from rfdual.kernels.closed_forms import ArcCosine, Form
 from rfdual.kernels.parameters import check_value
-from rfdual.kernels.profiles import CosineFunction, Function, Profile
+from rfdual.kernels.profiles import Profile
 from rfdual.norms import Array
 
 
@@ -50,6 +56,23 @@ class Activation(CosineFunction):
             return np.asarray(self.slope(t), dtype=float)
         step = 1e-6
         return (self(t + step) - self(t - step)) / (2 * step)
+
+    @property
+    def method(self) -> Method:
+        name, weight_norm = _unscaled(self)
+        return Method(_POWERS[name], weight_norm ** _POWERS[name]) if name in _POWERS else Method()
+
+    def levels(self, dim: int) -> Levels:
+        if self.method.power is not None:
+            return power_levels(self.method.power, self.method.factor, dim)
+        name, weight_norm = _unscaled(self)
+        if name is not None and weight_norm <= analytic.MAX_WEIGHT_NORM:
+            return Levels(analytic.analytic_amplitudes(name, dim, weight_norm))
+        return measured_levels(self, dim)
+
+    def closed_form(self, dim: int, trace: float) -> Form | None:
+        power = self.method.power
+        return None if power is None else ArcCosine(power, self.method.factor, dim, trace)
 
 
 @dataclass(frozen=True)
@@ -199,16 +222,10 @@ def scaled_activation(
     return Activation(f"{base.name}({argument})", scaled, kinks, _ScaledSlope(scaled))
 
 
-def unscaled(activation: Activation) -> tuple[str | None, float]:
+def _unscaled(activation: Activation) -> tuple[str | None, float]:
     """The name of σ and w if this is σ(w t) for a built-in σ; otherwise the name is None."""
     function, weight_norm = activation.function, 1.0
     if isinstance(function, _Scaled) and not function.bias:
         activation, weight_norm = function.base, function.weight_norm
     built_in = activation == ACTIVATIONS.get(activation.name)  # a user may reuse a built-in name
     return activation.name if built_in else None, weight_norm
-
-
-def homogeneous_form(activation: Activation) -> tuple[int | None, float]:
-    """α and c if this is c max(0, t)^α, from a built-in power; otherwise α is None."""
-    name, weight_norm = unscaled(activation)
-    return (_POWERS[name], weight_norm ** _POWERS[name]) if name in _POWERS else (None, 1.0)

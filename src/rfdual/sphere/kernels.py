@@ -1,102 +1,21 @@
-"""The kernel of a spectrum, and the converter from any spelling of a kernel."""
+"""The kernel of a spectrum, on the unit sphere or, for the powers of ReLU, anywhere."""
 
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rfdual.arrays import as_floats, match_columns
+from rfdual.arrays import match_columns
 from rfdual.kernels.angles import CLOSE, matrix_from_angles, overwrite_cosines
 from rfdual.kernels.base import Balls, Kernel
+from rfdual.kernels.closed_forms import ArcCosine
 from rfdual.kernels.rows import as_points, as_rows, directions, require_matrix_memory
 from rfdual.norms import MACHINE_EPS, Array
-from rfdual.sphere.forms import ArcCosine, Series, Table
-from rfdual.sphere.sources import decode
+from rfdual.sphere.forms import Series, Table, series_or_table
 from rfdual.sphere.spectrum import Spectrum
+from rfdual.sphere.unit_vectors import unit_balls, unit_rows
 
 _ArcCosine, _Series, _Table = ArcCosine, Series, Table  # as pickles of version 0.1.0 name them
-
-UNIT_TOLERANCE = 1e-5
-"""How far from 1 the length of a point on the sphere may be."""
-
-
-def as_kernel(kernel: Any, dim: int, kernel_error: float | None = None) -> Kernel:
-    """The ``Kernel`` that any spelling stands for. Every public function starts with this.
-
-    Parameters
-    ----------
-    kernel : str, Activation, Profile, Eigenvalues, Spectrum, Kernel or callable
-        The name of a built-in activation or kernel, one of rfdual's objects, a scikit-learn
-        kernel, or a function ``kernel(X, Y)`` that returns the matrix of values.
-    dim : int
-        The number of coordinates of a point.
-    kernel_error : float, optional
-        A bound on the error of k(x, y) relative to √(k(x, x) k(y, y)). The default is what the
-        kernel states, or else what its parameters and its values near the points show.
-
-    Returns
-    -------
-    Kernel
-        It takes unit vectors only if it was given by a ``Spectrum``, a ``SphereKernel``, a
-        ``Profile``, ``Eigenvalues``, or an activation other than an unbiased power of ReLU.
-
-    Examples
-    --------
-    >>> from sklearn.gaussian_process.kernels import RBF
-    >>> as_kernel(RBF(1.0), dim=2) == as_kernel("gaussian", dim=2)
-    True
-    """
-    found = SphereKernel(kernel) if isinstance(kernel, Spectrum) else decode(kernel)
-    if not isinstance(found, Kernel):
-        if dim == 1:
-            raise ValueError(f"the kernel {found.name} needs points with at least 2 coordinates")
-        spectrum = Spectrum(found, dim)
-        found = (SphereKernel if spectrum.method.power is None else HomogeneousKernel)(spectrum)
-    return found.with_error(kernel_error)
-
-
-def on_sphere(kernel: Any, dim: int) -> "SphereKernel":
-    """A kernel restricted to the unit sphere, with its spectrum; ValueError if it has none."""
-    found = as_kernel(kernel, dim)
-    if isinstance(found, SphereKernel) and found.sphere_only:
-        return found
-    return SphereKernel(as_spectrum(found.with_error(0), dim)).with_error(found.stated_error)
-
-
-def as_spectrum(kernel: Any, dim: int | None) -> Spectrum:
-    """The spectrum of any spelling. One that holds a spectrum already needs no ``dim``."""
-    if isinstance(kernel, Kernel) and kernel.stated_error:
-        raise ValueError(
-            f"{kernel.name} has a stated kernel_error, which this result cannot allow for. Pass "
-            "Spectrum(kernel, dim) to take the computed kernel as exact"
-        )
-    held = kernel.spectrum if isinstance(kernel, SphereKernel) else kernel
-    if isinstance(held, Spectrum):
-        if dim is not None and dim != held.dim:
-            raise ValueError(f"dim is {dim!r}, but {kernel!r} is in dimension {held.dim}")
-        return held
-    if dim is None:
-        raise ValueError(f"pass dim=, the number of coordinates, or a Spectrum; got {kernel!r}")
-    return Spectrum(kernel, dim)
-
-
-def unit_rows(points: ArrayLike, dim: int, name: str = "points") -> Array:
-    """``points`` as an (n, dim) array; rows that are not on the unit sphere are refused."""
-    rows = as_floats(points, name)
-    if rows.ndim != 2 or rows.shape[1] != dim:
-        raise ValueError(f"{name} must have shape (n, {dim}), got {rows.shape}")
-    norms = np.sqrt(np.einsum("ij,ij->i", rows, rows))
-    off = np.flatnonzero(~(np.abs(norms - 1) <= UNIT_TOLERANCE))
-    if off.size:
-        raise ValueError(
-            f"{name} must lie on the unit sphere, but row {off[0]} has norm {norms[off[0]]:.6g}"
-        )
-    return rows
-
-
-def unit_balls(rows: Balls) -> Balls:
-    """The rows scaled to length 1, in high precision."""
-    return rows / np.sqrt((rows * rows).sum(axis=1, keepdims=True))
 
 
 class SphereKernel(Kernel):
@@ -124,7 +43,8 @@ class SphereKernel(Kernel):
     def __init__(self, spectrum: Spectrum) -> None:
         if not isinstance(spectrum, Spectrum):
             raise ValueError(f"SphereKernel takes a Spectrum(source, dim), got {spectrum!r}")
-        self.spectrum, self._form = spectrum, spectrum.method.form(spectrum)
+        closed_form = spectrum.source.closed_form(spectrum.dim, spectrum.trace)
+        self.spectrum, self._form = spectrum, closed_form or series_or_table(spectrum)
         self.error = self._form.error
         if not self._form.covers_cosine:
             steepest = float(self.slope(CLOSE if self._form.has_cusp else 1.0))

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from rfdual.expansions.harmonics import whole_number
 from rfdual.limits import require_memory
 from rfdual.norms import Array
-from rfdual.sphere.harmonics import whole_number
 
 Seed = np.random.Generator | int
 

@@ -10,20 +10,21 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rfdual.kernels.base import Kernel
-from rfdual.limits import require_memory
-from rfdual.norms import Array
-from rfdual.old_pickles import spectrum_state
-from rfdual.sphere import powers
-from rfdual.sphere.activations import Activation
-from rfdual.sphere.harmonics import (
+from rfdual.expansions import powers
+from rfdual.expansions.harmonics import (
     Levels,
+    Method,
     multiplicities,
     multiplicity,
     multiplicity_ratios,
     whole_number,
 )
-from rfdual.sphere.sources import Method, Source, decode, method_of
+from rfdual.kernels.base import Kernel
+from rfdual.limits import require_memory
+from rfdual.norms import Array
+from rfdual.old_pickles import spectrum_state
+from rfdual.sphere.activations import Activation
+from rfdual.sphere.sources import Source, decode
 
 MAX_DIM = 10_000
 _TOLERANCE = 1e-6  # relative accuracy below which a measured tail is refused
@@ -69,7 +70,7 @@ class Spectrum:
         source, dim = _source_of(activation), whole_number(dim, "dim", least=2)
         if dim > MAX_DIM:
             raise ValueError(f"dim must be at most {MAX_DIM}, got {dim}")
-        self._fill(source, dim, method_of(source).levels(source, dim))
+        self._fill(source, dim, source.levels(dim))
 
     def _fill(self, source: Source, dim: int, levels: Levels) -> None:
         self.source, self.name, self.dim = source, source.name, dim
@@ -97,10 +98,10 @@ class Spectrum:
     def __repr__(self) -> str:
         return f"Spectrum({self.name!r}, dim={self.dim})"
 
-    @cached_property
+    @property
     def method(self) -> Method:
-        """How the source is expanded and evaluated."""
-        return method_of(self.source)
+        """What is known about the spectrum before any eigenvalue is computed."""
+        return self.source.method
 
     @property
     def activation(self) -> Activation:

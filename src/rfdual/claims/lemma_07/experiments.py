@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 from scipy.spatial.distance import cdist
 
+from rfdual.expansions.harmonics import legendre_series
 from rfdual.experiments.types import Arrays
 from rfdual.finite.function_norms import function_norm
 from rfdual.finite.mercer import kernel_eigenvalues, kernel_matrix, mercer_model
 from rfdual.finite.model import FiniteModel
 from rfdual.norms import Array
-from rfdual.sphere.harmonics import legendre_series
 from rfdual.sphere.kernels import SphereKernel
 from rfdual.sphere.sampling import sample_sphere
 from rfdual.sphere.sources import Source

@@ -15,7 +15,7 @@ from rfdual.kernels.base import Kernel
 from rfdual.kernels.rows import as_points
 from rfdual.limits import require_memory
 from rfdual.norms import Array
-from rfdual.sphere.kernels import as_kernel
+from rfdual.sphere.convert import as_kernel
 
 MAX_CHOICES = 5000
 """An accuracy that this many choices do not reach is refused, unless a count is given too."""

@@ -11,10 +11,10 @@ from rfdual.complexity.pointwise.gram import distinct_rows
 from rfdual.complexity.pointwise.greedy import greedy_order
 from rfdual.complexity.pointwise.posterior import Posterior
 from rfdual.complexity.sphere.series import SeriesKernel
+from rfdual.expansions.harmonics import multiplicity
 from rfdual.finite.exact import integer_multiple
 from rfdual.kernels.base import Kernel
 from rfdual.norms import Array
-from rfdual.sphere.harmonics import multiplicity
 from rfdual.sphere.kernels import SphereKernel
 from rfdual.sphere.spectrum import Spectrum
 

@@ -16,8 +16,8 @@ from rfdual.complexity.sphere.antipodes import essential_points, without_polynom
 from rfdual.complexity.sphere.l2 import l2_complexity
 from rfdual.complexity.sphere.population import population_complexity
 from rfdual.complexity.sphere.series import SPECTRUM_ERROR, SeriesKernel, if_in_reach
+from rfdual.expansions.harmonics import multiplicity
 from rfdual.norms import Array
-from rfdual.sphere.harmonics import multiplicity
 from rfdual.sphere.kernels import SphereKernel
 
 _CAPS = (1e8, 1e5, 1e2)  # in units of eigenvalue n + 1

@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike
 from scipy.optimize import brentq
 from scipy.special import expit
 
+from rfdual.expansions.harmonics import multiplicity_ratios
 from rfdual.norms import Array
-from rfdual.sphere.harmonics import multiplicity_ratios
 from rfdual.sphere.spectrum import Spectrum
 
 NONLINEAR_GAIN = 1.25  # no estimator divides the best linear one's squared error by more

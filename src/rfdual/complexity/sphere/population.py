@@ -6,7 +6,7 @@ from typing import Any
 from scipy.optimize import brentq
 
 from rfdual.bracket import Bracket
-from rfdual.sphere.kernels import as_spectrum
+from rfdual.sphere.convert import as_spectrum
 from rfdual.sphere.spectrum import Spectrum
 
 _MAX_DEGREE = 2**18

@@ -12,7 +12,7 @@ from rfdual.complexity.sphere.effective_dimension import (
 )
 from rfdual.complexity.sphere.series import if_in_reach
 from rfdual.complexity.sphere.zonal_densities import necessary_count
-from rfdual.sphere.kernels import as_spectrum
+from rfdual.sphere.convert import as_spectrum
 from rfdual.sphere.spectrum import Spectrum
 
 _SMALLEST_ERROR = 1e-100  # of √κ; the tail that it asks for must not underflow

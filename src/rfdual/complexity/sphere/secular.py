@@ -18,9 +18,9 @@ from scipy.sparse.linalg import ArpackError, LinearOperator, eigsh
 
 from rfdual.complexity.pointwise.gram import distinct_rows
 from rfdual.complexity.sphere.series import series_error
+from rfdual.expansions.harmonics import legendre_series, multiplicity
 from rfdual.norms import MACHINE_EPS, Array
 from rfdual.sphere.forms import Table
-from rfdual.sphere.harmonics import legendre_series, multiplicity
 from rfdual.sphere.kernels import SphereKernel
 
 _PANEL = 64

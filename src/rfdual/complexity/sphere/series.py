@@ -7,12 +7,12 @@ import numpy as np
 from flint import arb, arb_mat, arb_poly
 from numpy.typing import ArrayLike
 
+from rfdual.expansions.harmonics import legendre_series, series_slope, steepest_slopes
 from rfdual.kernels.base import Balls, Kernel
 from rfdual.kernels.rows import as_rows
 from rfdual.norms import MACHINE_EPS, Array
-from rfdual.sphere.harmonics import legendre_series, series_slope, steepest_slopes
-from rfdual.sphere.kernels import unit_balls
 from rfdual.sphere.spectrum import OutOfReachError
+from rfdual.sphere.unit_vectors import unit_balls
 
 SPECTRUM_ERROR = 1e-8
 """The relative error allowed for every eigenvalue and tail of a spectrum."""

@@ -9,8 +9,8 @@ import numpy as np
 from scipy.special import betainc, betaln, logsumexp
 
 from rfdual.complexity.sphere.effective_dimension import norm_weights
+from rfdual.expansions.harmonics import legendre, multiplicities
 from rfdual.norms import Array
-from rfdual.sphere.harmonics import legendre, multiplicities
 from rfdual.sphere.spectrum import Spectrum
 
 _MAX_DEGREE = 512

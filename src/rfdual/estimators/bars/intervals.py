@@ -20,7 +20,7 @@ from rfdual.kernels.base import Kernel
 from rfdual.kernels.rows import as_points
 from rfdual.limits import bracket_bytes, require_memory
 from rfdual.norms import Array
-from rfdual.sphere.kernels import as_kernel
+from rfdual.sphere.convert import as_kernel
 
 Ends = MeanSquareEnds | EveryPointEnds | GaussianEnds
 Simultaneous = bool | Literal["everywhere"]

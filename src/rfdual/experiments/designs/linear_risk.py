@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import erf
 
+from rfdual.expansions.harmonics import legendre_series
 from rfdual.norms import Array
-from rfdual.sphere.harmonics import legendre_series
 from rfdual.sphere.kernels import SphereKernel
 
 

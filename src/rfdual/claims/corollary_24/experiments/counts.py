@@ -10,7 +10,7 @@ import pandas as pd
 
 from rfdual.complexity.sphere.effective_dimension import norm_weights
 from rfdual.complexity.sphere.sample_sizes import necessary_samples, sufficient_samples
-from rfdual.sphere.harmonics import multiplicity
+from rfdual.expansions.harmonics import multiplicity
 from rfdual.sphere.spectrum import Spectrum
 
 _DEGREE = 32

@@ -7,9 +7,10 @@ import pandas as pd
 from scipy.linalg import cho_solve, cholesky
 
 from rfdual.estimators.conditional_gradient import fit_barron_ball
+from rfdual.expansions.harmonics import legendre_series
 from rfdual.norms import Array
-from rfdual.sphere.harmonics import legendre_series
-from rfdual.sphere.kernels import SphereKernel, as_kernel
+from rfdual.sphere.convert import as_kernel
+from rfdual.sphere.kernels import SphereKernel
 from rfdual.sphere.sampling import sample_sphere
 from rfdual.sphere.spectrum import Spectrum
 

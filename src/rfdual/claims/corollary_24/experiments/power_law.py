@@ -8,12 +8,12 @@ import pandas as pd
 
 from rfdual.complexity.pointwise.posterior import Posterior
 from rfdual.complexity.worst_case import uniform_complexity
+from rfdual.expansions.powers import log_tail_constant, polynomial_tail_constant
 from rfdual.experiments.designs.complexity import error_row
 from rfdual.experiments.points import circle_points, on_circle
 from rfdual.experiments.spectra import scaled_tail
-from rfdual.sphere.activations import get_activation, homogeneous_form
+from rfdual.sphere.activations import get_activation
 from rfdual.sphere.kernels import SphereKernel
-from rfdual.sphere.powers import log_tail_constant, polynomial_tail_constant
 from rfdual.sphere.spectrum import Spectrum
 
 _ARC_STEPS = 4000
@@ -33,7 +33,7 @@ def proved_constant(power: int, dim: int) -> float:
 
 
 def _power(name: str) -> int:
-    power, _ = homogeneous_form(get_activation(name))
+    power = get_activation(name).method.power
     if power is None:
         raise ValueError(f"{name} is not a power of ReLU")
     return power

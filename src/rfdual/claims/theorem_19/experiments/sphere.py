@@ -14,8 +14,8 @@ from scipy.special import betaincinv, betaln, poch, roots_jacobi
 from rfdual.claims.theorem_19.bounds import theorem_radius
 from rfdual.claims.theorem_19.experiments.separation import least_error, ridge_weights
 from rfdual.estimators.lp_ball import solve_lp_path
+from rfdual.expansions.harmonics import legendre, legendre_series, multiplicities
 from rfdual.norms import Array, weighted_norm
-from rfdual.sphere.harmonics import legendre, legendre_series, multiplicities
 from rfdual.sphere.sampling import sample_sphere
 from rfdual.sphere.spectrum import Spectrum
 

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from rfdual.complexity.sphere.series import if_in_reach
+from rfdual.expansions.harmonics import legendre, multiplicity
 from rfdual.experiments.fits.hard_targets import NoisyLevels
 from rfdual.experiments.fits.sequence_model import ball_ridges
 from rfdual.experiments.types import Arrays
 from rfdual.norms import Array
-from rfdual.sphere.harmonics import legendre, multiplicity
 from rfdual.sphere.spectrum import Spectrum
 
 _NODES = 200

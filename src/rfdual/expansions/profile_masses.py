@@ -1,19 +1,20 @@
 """The spectra of a user's own kernels: a profile in doubles, or a list of eigenvalues."""
 
 import math
+from collections.abc import Sequence
 from fractions import Fraction
 
 import numpy as np
 
-from rfdual.kernels.profiles import Eigenvalues, Profile
+from rfdual.expansions.cosine_function import CosineFunction
+from rfdual.expansions.harmonics import Levels, multiplicity, multiplicity_ratios
+from rfdual.expansions.quadrature import project_twice
 from rfdual.norms import MACHINE_EPS
-from rfdual.sphere.harmonics import Levels, multiplicity, multiplicity_ratios
-from rfdual.sphere.quadrature import project_twice
 
 _MAX_ERROR = 1e-7  # in one mass, relative to the trace; the reach ends there
 
 
-def profile_levels(profile: Profile, dim: int) -> Levels:
+def profile_levels(profile: CosineFunction, dim: int) -> Levels:
     """Lower bounds on the masses, as far as rounding lets them be known."""
     trace = float(profile.finite_values(np.ones(1))[0])
     coarse, fine = (row[:-1] for row in project_twice(profile, dim, graded_ends=True))
@@ -46,21 +47,20 @@ def profile_levels(profile: Profile, dim: int) -> Levels:
     return Levels(np.sqrt(masses), remainder, mass_errors=np.minimum(2 * error * roots, remainder))
 
 
-def _indefinite(profile: Profile, dim: int, reason: str) -> ValueError:
+def _indefinite(profile: CosineFunction, dim: int, reason: str) -> ValueError:
     return ValueError(
         f"{profile.label} is not positive definite on the sphere in dimension {dim}: {reason}"
     )
 
 
-def listed_levels(eigenvalues: Eigenvalues, dim: int) -> Levels:
+def listed_levels(name: str, eigenvalues: Sequence[float], dim: int) -> Levels:
     """The masses of a finite list of eigenvalues, each rounded once."""
     masses = [
-        Fraction(t) * multiplicity(dim, k) if t else Fraction(0)
-        for k, t in enumerate(eigenvalues.values)
+        Fraction(t) * multiplicity(dim, k) if t else Fraction(0) for k, t in enumerate(eigenvalues)
     ]
     if not 1e-100 < sum(masses) < 1e100:
         raise ValueError(
-            f"eigenvalues {eigenvalues.name!r} must give a trace between 1e-100 and 1e100 in "
+            f"eigenvalues {name!r} must give a trace between 1e-100 and 1e100 in "
             f"dimension {dim}, where each counts as often as its degree has harmonics"
         )
     return Levels(np.sqrt(np.trim_zeros(np.array(masses, dtype=float), "b")))

@@ -38,6 +38,31 @@ class Levels(NamedTuple):
     mass_errors: Array = np.empty(0)
 
 
+class Method(NamedTuple):
+    """What is known about a kernel's spectrum before any eigenvalue is computed.
+
+    ``Spectrum.method`` holds one, and uses it to choose its formulas.
+
+    Attributes
+    ----------
+    power : int or None
+        α, if the kernel is that of a built-in activation c max(0, t)^α. Its eigenvalues then have
+        a closed form at every degree. None for any other kernel.
+    factor : float
+        The constant c of such an activation, and 1 for any other kernel.
+    named : bool
+        Whether it is a kernel of ``named_kernel``. Then k(x, x) = 1 on the sphere, and the
+        eigenvalues by degree satisfy t_(k+2) <= t_k.
+    finite_rank : bool
+        Whether the kernel was given as ``Eigenvalues``, so that all later ones are exactly 0.
+    """
+
+    power: int | None = None
+    factor: float = 1.0
+    named: bool = False
+    finite_rank: bool = False
+
+
 def whole_number(value: Any, name: str, least: int = 0) -> int:
     """``value`` as a Python integer of any size; a float such as 1e30 is accepted."""
     whole = isinstance(value, numbers.Integral) or (

@@ -5,9 +5,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from rfdual.kernels.profiles import CosineFunction
+from rfdual.expansions.cosine_function import CosineFunction
+from rfdual.expansions.harmonics import Levels, jacobi_entries
 from rfdual.norms import Array
-from rfdual.sphere.harmonics import Levels, jacobi_entries
 
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(32)
 _MAX_NOISE = 1e-9  # relative to the function's norm

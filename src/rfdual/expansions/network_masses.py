@@ -10,10 +10,8 @@ from bisect import bisect_left
 import numpy as np
 from flint import arb
 
-from rfdual.kernels.base import Balls
-from rfdual.kernels.networks import NetworkKernel
-from rfdual.sphere import powers
-from rfdual.sphere.harmonics import Levels, multiplicity
+from rfdual.expansions import powers
+from rfdual.expansions.harmonics import Levels, multiplicity
 from rfdual.threads import working_precision
 
 _MAX_HARMONICS = 10**80  # in the last degree
@@ -22,9 +20,9 @@ _ORDER = 96  # nodes in a panel
 _DIGITS = 28  # of the trace, in each mass; they fall no faster than k^-4
 
 
-def network_levels(kernel: NetworkKernel, dim: int) -> Levels:
+def network_levels(family: str, depth: int, dim: int) -> Levels:
     """The masses as far as they are computed, which is less far for a deep network."""
-    return _one_layer(kernel.family, dim) if kernel.depth == 1 else _by_quadrature(kernel, dim)
+    return _one_layer(family, dim) if depth == 1 else _by_quadrature(family, depth, dim)
 
 
 def _one_layer(family: str, dim: int) -> Levels:
@@ -37,15 +35,15 @@ def _one_layer(family: str, dim: int) -> Levels:
     return Levels(np.sqrt(masses), 1 - math.fsum(masses))
 
 
-def _by_quadrature(kernel: NetworkKernel, dim: int) -> Levels:
-    affordable = range(min(max(_LAYER_WORK // kernel.depth, 64), 1024))
+def _by_quadrature(family: str, depth: int, dim: int) -> Levels:
+    affordable = range(min(max(_LAYER_WORK // depth, 64), 1024))
     last = bisect_left(affordable, True, key=lambda k: multiplicity(dim, k) >= _MAX_HARMONICS)
-    bits = math.ceil(math.log2(multiplicity(dim, last) * 10**_DIGITS * kernel.depth**2)) + 32
+    bits = math.ceil(math.log2(multiplicity(dim, last) * 10**_DIGITS * depth**2)) + 32
     with working_precision(bits):
-        angles, weights = _half_rule(dim, last, kernel.depth)
+        angles, weights = _half_rule(dim, last, depth)
         weights = weights * np.sin(angles) ** (dim - 2)
         weights = weights / (2 * weights.sum())
-        near, far = (_values(kernel, side) * weights for side in (angles, arb.pi() - angles))
+        near, far = (_values(family, depth, side) * weights for side in (angles, arb.pi() - angles))
         folded, t = (near + far, near - far), np.cos(angles)
         current, following, masses = np.ones_like(t), t, []
         for k in range(last + 1):
@@ -55,18 +53,18 @@ def _by_quadrature(kernel: NetworkKernel, dim: int) -> Levels:
         return Levels(np.sqrt(np.array(masses, dtype=float)), float(1 - sum(masses)))
 
 
-def _values(kernel: NetworkKernel, angle: Balls) -> Balls:
+def _values(family: str, depth: int, angle: np.ndarray) -> np.ndarray:
     """The kernel at these angles."""
     tangent = cosine = np.cos(angle)
     arccosine = np.frompyfunc(lambda value: value.mid().acos(), 1, 1)
-    for _ in range(kernel.depth):
+    for _ in range(depth):
         share = 1 - angle / arb.pi()
         cosine = np.sin(angle) / arb.pi() + share * cosine
         tangent, angle = tangent * share + cosine, arccosine(cosine)
-    return tangent / (kernel.depth + 1) if kernel.family == "ntk" else cosine
+    return tangent / (depth + 1) if family == "ntk" else cosine
 
 
-def _half_rule(dim: int, last: int, depth: int) -> tuple[Balls, Balls]:
+def _half_rule(dim: int, last: int, depth: int) -> tuple[np.ndarray, np.ndarray]:
     """Nodes and weights on (0, π/2), without the angles at which the sphere has no area."""
     log_count = math.log(multiplicity(dim, last))
     log_error = log_count / 2 + _DIGITS * math.log(10)

@@ -9,21 +9,18 @@ import math
 import numpy as np
 from scipy import special
 
-from rfdual.kernels.parameters import check_spectrum_scale
-from rfdual.kernels.stationary import StationaryKernel
+from rfdual.expansions.harmonics import Levels, multiplicity_ratios
 from rfdual.norms import Array
-from rfdual.sphere.harmonics import Levels, multiplicity_ratios
 
 _UNDERFLOW = 1e-300
 _CHUNK = 512
 _FRACTION_TERMS = 48  # each is at most about 1/8, and gains a factor of 5 or more
 
 
-def matern_levels(kernel: StationaryKernel, dim: int) -> Levels:
+def matern_levels(name: str, nu: float, scale: float, dim: int) -> Levels:
     """The masses up to degree 4096 for d <= 3 and 1024 otherwise, or until they underflow."""
-    scale, last = float(kernel.scales(dim)[0]), 4096 if dim <= 3 else 1024
-    check_spectrum_scale(scale)
-    rates, weights, remainder = _mixture(kernel.nu, scale, dim, last)
+    last = 4096 if dim <= 3 else 1024
+    rates, weights, remainder = _mixture(nu, scale, dim, last)
     masses = np.zeros(last + 1)
     for start in range(0, len(rates), _CHUNK):
         listed, beyond = _gaussian_masses(rates[start : start + _CHUNK], dim, last)
@@ -31,7 +28,7 @@ def matern_levels(kernel: StationaryKernel, dim: int) -> Levels:
         remainder += float(beyond @ weights[start : start + _CHUNK])
     if masses[0] < 1e-250:
         raise ValueError(
-            f"the eigenvalues of {kernel.name} in dimension {dim} underflow: almost all pairs of "
+            f"the eigenvalues of {name} in dimension {dim} underflow: almost all pairs of "
             "points are uncorrelated. Use a larger scale"
         )
     if masses[-1] < _UNDERFLOW:

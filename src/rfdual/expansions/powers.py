@@ -6,8 +6,8 @@ from functools import cache
 import numpy as np
 from flint import arb
 
+from rfdual.expansions.harmonics import Levels, multiplicity_ratios
 from rfdual.norms import Array
-from rfdual.sphere.harmonics import multiplicity_ratios
 from rfdual.threads import working_precision
 
 # From this degree on, two terms of the Stirling and Euler-Maclaurin series give 12 digits.
@@ -123,3 +123,9 @@ def far_level(power: int, dim: int, position: int) -> tuple[int, int]:
         middle = (low + high) // 2
         low, high = (middle, high) if count(middle) < goal else (low, middle)
     return first + 2 * high, count(high) - goal
+
+
+def power_levels(power: int, factor: float, dim: int) -> Levels:
+    """The expansion of factor · max(0, t)^α up to ``ASYMPTOTIC_DEGREE``."""
+    amplitudes = factor * power_amplitudes(power, dim, ASYMPTOTIC_DEGREE)
+    return Levels(amplitudes, factor**2 * far_mass_beyond(power, dim, ASYMPTOTIC_DEGREE))

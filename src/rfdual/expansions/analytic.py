@@ -12,8 +12,8 @@ import numpy as np
 from numpy.polynomial.chebyshev import chebint, chebmulx
 from scipy import special
 
+from rfdual.expansions.harmonics import jacobi_entries
 from rfdual.norms import Array
-from rfdual.sphere.harmonics import jacobi_entries
 
 MAX_WEIGHT_NORM = 100.0  # the work grows with its square
 _NEGLIGIBLE = 1e-200  # Chebyshev coefficients below this are dropped

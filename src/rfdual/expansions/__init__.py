@@ -1,0 +1,1 @@
+"""Expansions of functions of x·y in spherical harmonics, from which kernels get their spectra."""
