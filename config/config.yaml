@@ -4,7 +4,7 @@ format: 1
 seed: 0
 memory_limit_mb: 4000
 runtime_limit_minutes: 1440
-# claims: [corollary_21, corollary_24]   # a selection; without it, every claim runs
+# claims: [corollary_21, corollary_24]   # runs only these; by default every claim runs
 
 remark_02:
   kernels: [matern, ntk]

@@ -1,4 +1,4 @@
-# A study for a cluster; docs/clusters.md gives its size.
+# A study for a cluster. docs/clusters.md gives its time and memory.
 memory_limit_mb: 14000
 
 remark_02:
@@ -28,7 +28,7 @@ proposition_04:
   sizes: [12, 50, 200, 800, 3200]
   noises: [0.01, 0.03, 0.1, 0.3, 1, 3, 10]
   probes: 64
-  repetitions: 30  # with 10, the intervals are too wide to decide ridge_bound
+  repetitions: 30  # with 10, the confidence intervals leave the check ridge_bound undecided
 
 lemma_07:
   dims: [3, 10, 30, 100, 1000]
@@ -49,13 +49,13 @@ lemma_09:
 theorem_12:
   activations: [step, relu, relu2, tanh, gelu]
   dims: [3, 30]
-  sizes: [3, 10, 20]  # past 20, smooth features in d = 3 are dependent to rounding
-  unobserved: [4]  # with more, some brackets stay open and cannot decide
+  sizes: [3, 10, 20]  # above 20, smooth features in d = 3 are numerically linearly dependent
+  unobserved: [4]  # with more, some lower and upper bounds do not meet
   repetitions: 2
   ps: [1, 1.2, 1.5, 2, 4, inf]
   qs: [1, 1.5, 2, 4]
   case_3_ps: [1.2, 1.5, 2]
-  cells: [11, 31, 101, 301, 1001, 2001]  # with 3001, a search ends before its bracket closes
+  cells: [11, 31, 101, 301, 1001, 2001]  # with 3001, the lower and upper bounds do not meet
   network_inputs: 1000
   network_atoms: 300  # with 600, the solver stalls near the tolerance of the checks
   network_sizes: [4, 8, 15, 30, 45, 60]
@@ -64,7 +64,7 @@ theorem_14:
   activations: [step, relu, relu2, tanh, gelu]
   dims: [3, 30]
   sizes: [2, 4]
-  unobserved: [2]  # with more, some brackets stay open and cannot decide
+  unobserved: [2]  # with more, some lower and upper bounds do not meet
   repetitions: 2
   ps: [1.2, 1.5, 2, 4, inf]
   rs: [1.5, 2, 4, inf]
@@ -148,7 +148,7 @@ remark_23:
 
 corollary_24:
   activations: [relu, relu2]
-  dims: [3, 10, 100]  # with the sizes and repetitions of Corollary 21, it shares those jobs
+  dims: [3, 10, 100]  # dims, sizes and repetitions match corollary_21, so the two share jobs
   sizes: [200, 800, 1600, 6400]
   noises: [0.001, 0.01, 0.1, 2.0]
   repetitions: 2

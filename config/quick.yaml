@@ -1,4 +1,4 @@
-# The smallest study that still decides every claim; the tests use it.
+# The smallest study in which no verdict is undecided. The tests use it.
 
 remark_02:
   kernels: [ntk]

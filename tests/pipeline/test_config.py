@@ -108,7 +108,7 @@ def test_a_number_that_is_accepted_has_its_decimal_value(text, tmp_path):
 
 def test_a_retired_key_is_named_and_has_no_effect(capsys):
     assert plan_of("remark_23: {sizes: [5]}").config == plan_of("{}").config
-    assert "retired, and have no effect: remark_23.sizes" in capsys.readouterr().err
+    assert "no longer used, and can be deleted: remark_23.sizes" in capsys.readouterr().err
 
 
 def test_a_misspelt_job_function_is_refused_at_planning(fresh):

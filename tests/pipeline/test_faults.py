@@ -51,7 +51,7 @@ def test_edits_during_a_run_store_nothing_under_a_wrong_key(fresh, finished):
     fresh.edit(EXPERIMENT, "cosines**2", "cosines**4")
     fresh.release()
     fresh.finish(process, succeeds=False)
-    assert "edited after this run was planned" in fresh.output
+    assert "edited after this run started" in fresh.output
     assert not fresh.entries("complexity")
 
     fresh.edit(EXPERIMENT, "cosines**4", "cosines**2")
@@ -136,6 +136,15 @@ def test_a_passing_read_error_is_no_damage(finished, monkeypatch):
     with pytest.raises(PipelineError, match=r"cannot read .*Input/output") as error:
         Entry(path).is_intact()
     assert not isinstance(error.value, DamagedEntry)
+
+
+def test_an_entry_is_verified_in_one_read(finished, monkeypatch):
+    (path,) = finished.entries("sample")
+    reads, read = [], Path.read_bytes
+    monkeypatch.setattr(Path, "read_bytes", lambda file: reads.append(file) or read(file))
+    entry = Entry(path)
+    assert entry.is_intact() and entry.record["stage"] == "sample"
+    assert reads == [path]
 
 
 def test_notebooks_run_side_by_side_in_a_hostile_place(tmp_path):

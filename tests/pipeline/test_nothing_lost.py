@@ -25,6 +25,7 @@ def test_another_configs_files_stay_until_they_are_cleaned(finished):
     for target in (CLAIM, FIGURE):
         finished.run(target, succeeds=False)
         assert "config" in finished.output and "Traceback" not in finished.output
+        assert "holds" not in finished.output  # no summary of verdicts follows the error
     finished.run("clean_stale")
     left = {"figures/headline.png", f"results/notebooks/{CLAIM}.ipynb", "results/tables/twin.csv"}
     assert finished.published().keys() == left
@@ -54,6 +55,17 @@ def test_a_table_that_the_cache_lacks_is_kept_when_another_config_replaces_it(fi
     assert sorted(finished.replaced()) == [table, json.dumps(item, indent=1).encode()]
     finished.run("tables", "--config", "seed=2")
     assert len(finished.replaced()) == 2
+
+
+def test_one_line_counts_the_tables_that_a_run_has_kept(fresh):
+    fresh.add_twin()
+    fresh.run("tables")
+    shutil.rmtree(fresh / "results/cache")
+    fresh.run("tables", "--config", "seed=1")
+    (line,) = [line for line in fresh.output.splitlines() if "results/replaced" in line]
+    assert line == "Earlier tables replaced, and saved in results/replaced/results/tables: 2"
+    fresh.run("tables", "--config", "seed=2")
+    assert "results/replaced" not in fresh.output
 
 
 def test_a_users_file_at_one_of_our_paths_is_kept(finished):
@@ -156,7 +168,7 @@ def test_a_valid_edit_of_the_verdicts_is_kept(finished, checksum):
     finished.run("results/verdicts.json")
     assert finished.verdicts() == {CLAIM: "holds"}
     assert finished.replaced() == [edited.encode()]
-    assert "results/verdicts.json: not as rfdual published" in finished.output
+    assert "replaces results/verdicts.json; your version is saved" in finished.output
 
 
 def test_two_workers_keep_both_verdicts_without_flock(fresh):

@@ -153,7 +153,7 @@ def test_other_clashes_and_a_missing_folder_are_refused(tmp_path):
     write_claim(tmp_path, "networks")
     for entries, message in [
         (["./gone"], "no folder ./gone in "),
-        ([CLAIM], "your own folder with a /"),
+        ([CLAIM], "your own claim, such as ./my_claim"),
         ([f"a/{CLAIM}", f"b/{CLAIM}"], "another folder in claims"),
         (["./networks", "corollary_24"], "corollary_24 has a figure named networks"),
     ]:
@@ -167,6 +167,14 @@ def test_the_command_shows_a_mistake_without_a_traceback(tmp_path):
     assert "helper.py, line 1: ZeroDivisionError" in output
     assert "Traceback" not in output
     assert not (tmp_path / "results").exists()
+
+
+def test_a_misspelt_main_check_is_named_beside_the_checks(tmp_path):
+    edit(write_claim(tmp_path) / "plan.py", 'main_check="mean_square"', 'main_check="mean_sqare"')
+    output = rfdual_command("run", "tables", "--configfile", "mine.yaml", cwd=tmp_path, status=1)
+    assert f"the main_check of {CLAIM} is 'mean_sqare'" in output
+    assert "(did you mean 'mean_square'?); the checks are: mean_square, " in output
+    assert "Traceback" not in output
 
 
 def test_a_cluster_job_finds_the_claim_from_the_frozen_plan(tmp_path):

@@ -1,5 +1,6 @@
 """Each use of Snakemake's internals, on a workflow of two rules and in this process."""
 
+import itertools
 import json
 import signal
 from pathlib import Path
@@ -40,7 +41,8 @@ def probe(wildcards):
 onstart:
     scheduled = ADAPTER.scheduled_outputs()
     Path("scheduled.json").write_text(json.dumps(list(scheduled.values())))
-    logger.warning("Mind the gap")
+    for _ in range(2):
+        logger.warning("Mind the gap")
     logger.info("Planned", extra={"job_seconds": dict.fromkeys(scheduled, 2.0)})
 
 rule all:
@@ -145,6 +147,16 @@ def test_the_bar_follows_the_log_events(snakemake, monkeypatch, capsys):
     monkeypatch.setattr(run_progress.tqdm, "update", lambda bar, seconds: steps.append(seconds))
     snakemake(plugin=run_progress)
     shown = capsys.readouterr().err
-    assert steps == [2.0, 2.0] and "Finished" not in shown and "Mind the gap" in shown
+    assert steps == [2.0, 2.0] and "Finished" not in shown
+    assert shown.count("Mind the gap") == 1
     snakemake("-F --config status=1", plugin=run_progress, status=1)
     assert "A job of make failed.\nrfdual:   See made.log\n" in capsys.readouterr().err
+
+
+def test_in_a_log_each_update_of_the_bar_has_a_line(snakemake, monkeypatch, capsys):
+    clock = itertools.count(step=60)  # so that no update is skipped as too soon after the last
+    monkeypatch.setattr("tqdm.std.time", lambda: next(clock))
+    snakemake(plugin=run_progress)
+    bars = [line for line in capsys.readouterr().err.split("\n") if "%" in line]
+    assert {line.count("%") for line in bars} == {1}
+    assert {int(line.partition("%")[0]) for line in bars} == {0, 50, 100}

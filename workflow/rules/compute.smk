@@ -63,6 +63,6 @@ use rule fit_estimator as compute_complexity with:
 
 
 use rule fit_estimator as compute_approximation with:
-    """The approximation side: how well features span a ball. Neither side reads the other."""
+    """The approximation side of the duality: how well features approximate a unit ball."""
     wildcard_constraints:
         folder="approximation",

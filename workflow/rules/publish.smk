@@ -1,6 +1,7 @@
 """Tables, figures, notebooks and the report.
 
-Each job copies its files out of the cache itself, and its output is only a flag.
+Snakemake deletes the outputs of a job that fails. So each job here declares only an empty flag
+file as its output, and copies the real files out of the cache itself.
 """
 
 TRIGGER = ".snakemake/rfdual/triggers/{name}"

@@ -2,7 +2,7 @@
 """
 
 rule clean_cache:
-    """Delete the cache entries that neither the config nor a published file needs."""
+    """Delete the cache entries that neither the config nor an existing output needs."""
     input:
         RUN.target(),
     log:
@@ -17,7 +17,7 @@ rule clean_cache:
 
 
 rule clean_stale:
-    """Move the published files of other configs to results/replaced."""
+    """Move the files made with another config or code to results/replaced."""
     input:
         RUN.target(),
     log:

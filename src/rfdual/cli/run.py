@@ -13,11 +13,16 @@ from rfdual.pipeline.locks import require_posix
 
 _PRESETS = {"quick": "quick.yaml", "default": "config.yaml", "large": "large.yaml"}
 _CLUSTER_PROFILES = ("slurm", "cluster-generic")
-_FAILED_VERDICT = 3  # the exit status; 1 is a failed job, and 2 is bad input
+_FAILED_VERDICT = 3  # an exit status
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--preset", choices=_PRESETS, default="default", help="size of the study")
+    parser.add_argument(
+        "--preset",
+        choices=_PRESETS,
+        default="default",
+        help="size of the study: quick for a trial, large for a cluster",
+    )
     parser.add_argument(
         "--configfile",
         "--configfiles",
@@ -26,14 +31,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="your own config, applied on top of the preset; may be repeated",
     )
-    parser.add_argument("--profile", help="slurm, cluster-generic, or your own Snakemake profile")
+    parser.add_argument(
+        "--profile", help="run on a cluster: slurm, cluster-generic, or your own Snakemake profile"
+    )
     parser.add_argument("--cores", "-c", help="cores to use (default: all, or the profile's)")
     parser.add_argument(
-        "--snakemake-output", action="store_true", help="show Snakemake's own output, and no bar"
+        "--snakemake-output",
+        action="store_true",
+        help="show Snakemake's own output instead of a progress bar",
     )
     parser.epilog = (
-        "Targets and all other options go to Snakemake. "
-        f"The exit status is {_FAILED_VERDICT} if a claim's verdict is 'fails'."
+        "Name a target to build only a part: tables, figures, a claim such as lemma_07, or a file. "
+        "Other options, such as --directory, --config and --dry-run, go to Snakemake. The exit "
+        f"status is 1 if a job fails, 2 for bad input, {_FAILED_VERDICT} if a verdict is 'fails'."
     )
 
 
@@ -43,7 +53,7 @@ def _profile(name: str) -> str:
     if packaged not in _CLUSTER_PROFILES or Path(name).exists():
         return name
     if find_spec(f"snakemake_executor_plugin_{packaged.replace('-', '_')}") is None:
-        raise ValueError(f"--profile {name} needs the executor plugins of rfdual's 'hpc' extra")
+        raise ValueError(f"--profile {name} needs an executor plugin: install rfdual's 'hpc' extra")
     return str(WORKFLOW / "profiles" / packaged)
 
 

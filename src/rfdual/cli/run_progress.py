@@ -10,7 +10,7 @@ from tqdm import tqdm
 
 from rfdual.pipeline.errors import notify
 
-_BAR = "{percentage:3.0f}% |{bar:30}| {desc}{elapsed} gone, about {remaining} left"
+_BAR = "{percentage:3.0f}% |{bar:30}| {desc}{elapsed} elapsed, about {remaining} left"
 
 
 class LogHandler(LogHandlerBase):

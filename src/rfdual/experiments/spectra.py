@@ -19,8 +19,8 @@ def compute_spectrum(*, activation: str | Activation, dim: int) -> dict[str, np.
 def kernel_spectrum(*, kernel: Any, dim: int) -> dict[str, np.ndarray]:
     """The same for any kernel.
 
-    Both names, and their parameters', enter the seeds and the table columns of later jobs, so
-    merging the two would change the results of claims that users have written.
+    The names of a function and its parameters set the seeds and table columns of later jobs, so
+    merging this with ``compute_spectrum`` would change results.
     """
     return Spectrum(kernel, dim).to_arrays()
 

@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 
 from rfdual.pipeline.compute import decode, join_tables
-from rfdual.pipeline.errors import PipelineError
+from rfdual.pipeline.errors import PipelineError, did_you_mean
 from rfdual.pipeline.store import Entry
 from rfdual.protocol.check import verdict
 from rfdual.serialise import jsonable
@@ -33,11 +33,15 @@ def conclude(
     found, corrections = module.check(results), reading["corrections"]
     counterexamples = {check.name for check in found if check.expected == "violated"}
     errors = {c["check"] for c in corrections if c["kind"] == "error"}
-    if reading["main_check"] not in [check.name for check in found]:
-        raise PipelineError(f"{claim} has no check {reading['main_check']}, its main_check")
+    if (main := reading["main_check"]) not in (names := [check.name for check in found]):
+        raise PipelineError(
+            f"the main_check of {claim} is {main!r}, but its checks.py returns no check of that "
+            f"name{did_you_mean(main, names)}; the checks are: {', '.join(names) or 'none'}"
+        )
     if missing := errors - counterexamples:
         raise PipelineError(
-            f"{claim} cites {min(missing)} for an error, but it is no counterexample"
+            f"a correction of {claim} has the kind error and the check {min(missing)!r}, "
+            "but checks.py returns no check of that name with expected='violated'"
         )
     excused = {c["check"] for c in corrections if c["kind"]} - errors
     cases = module.sharpness(results) if hasattr(module, "sharpness") else []

@@ -1,5 +1,6 @@
 """The pipeline's errors and notices."""
 
+import difflib
 import sys
 import textwrap
 from collections.abc import Iterable
@@ -12,6 +13,12 @@ class PipelineError(ValueError):
 def notify(message: str) -> None:
     erase = "\r\x1b[K" if sys.stderr.isatty() else ""  # a progress bar may be on this line
     print(erase + textwrap.indent(message, "rfdual: "), file=sys.stderr, flush=True)
+
+
+def did_you_mean(name: object, allowed: Iterable[str]) -> str:
+    """A hint to follow a misspelt name, or nothing if no allowed name is close."""
+    close = difflib.get_close_matches(str(name), allowed, n=1)
+    return f" (did you mean {close[0]!r}?)" if close else ""
 
 
 def refusal(problems: Iterable[str]) -> PipelineError:

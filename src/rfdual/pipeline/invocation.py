@@ -24,7 +24,7 @@ from rfdual.pipeline.plan import Plan, Step
 from rfdual.pipeline.planner import build_plan
 from rfdual.pipeline.publish import publish_verdicts
 from rfdual.pipeline.snakemake_adapter import WorkflowAdapter, ancient, logger
-from rfdual.pipeline.summary import keep_shipped_results, print_summary
+from rfdual.pipeline.summary import keep_shipped_results, kept_tables, print_summary
 from rfdual.pipeline.tasks import Task, describe_cost, share_across_claims, share_processes
 from rfdual.pipeline.upkeep import Survey, discard_partial_files, survey
 
@@ -38,6 +38,7 @@ def _exit_on_error() -> Iterator[None]:
     try:
         yield
     except (PipelineError, OSError) as error:
+        atexit.unregister(print_summary)  # it would bury the error
         print(error, file=sys.stderr)
         sys.exit(2)
 
@@ -88,7 +89,7 @@ class Run:
         path = pattern.format(**wildcards)
         if path not in self._by_path:
             raise PipelineError(
-                f"{path} is not made under this config; see its claims and figures keys."
+                f"This config does not make {path}. Check the keys claims and figures.formats."
             )
         return self._by_path[path]
 
@@ -241,7 +242,7 @@ class Run:
             ):
                 self._forced.add(task)
         for path in self._found.damaged:
-            notify(f"The cached file {path} is damaged, so a run recomputes it.")
+            notify(f"The cached file {path} is damaged, so it will be recomputed.")
         if workflow.runs_jobs():
             self._start()
         elif workflow.is_dry_run() and not workflow.is_module:
@@ -286,7 +287,7 @@ class Run:
         publish_verdicts(self.plan)
         Run.verdicts_file = VERDICTS.absolute()
         if not self._workflow.is_module:  # Snakemake calls no hook when there is nothing to do
-            atexit.register(print_summary, self.plan, Path.cwd())
+            atexit.register(print_summary, self.plan, Path.cwd(), kept_tables())
 
     def _to_compute(self, task: Task) -> list[Step]:
         if task in self._forced:

@@ -39,8 +39,8 @@ def _stamps(path: Path) -> dict[str, str]:
     except (ValueError, LookupError, TypeError, AttributeError):
         pass
     raise PipelineError(
-        f"{path} is not a list of published files in format {FORMAT} of rfdual, so it is left as "
-        "it is. Move it away, or use another --directory."
+        f"{path} is not in rfdual's format {FORMAT}. A run would overwrite it with a list of its "
+        "own files, so move it away, or use another --directory."
     )
 
 

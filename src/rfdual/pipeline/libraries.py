@@ -47,6 +47,6 @@ def require_versions(planned: Mapping[str, str]) -> None:
     """Refuse to compute under a key that stands for other libraries."""
     if changes := version_changes(planned, installed_versions()):
         raise PipelineError(
-            f"this job has other libraries than the run was planned with ({changes}), so nothing "
-            "is stored; run again, with one Python environment for Snakemake and its jobs"
+            f"this job has other library versions than the run started with ({changes}), so its "
+            "result is not stored; run again, with one Python environment for Snakemake and jobs"
         )

@@ -25,7 +25,7 @@ def without_retired_keys(raw: Mapping[str, Any]) -> dict[str, Any]:
             config[claim] = {key: value for key, value in section.items() if key not in keys}
             retired += [f"{claim}.{key}" for key in section if key in keys]
     if retired:
-        notify(f"These config keys are retired, and have no effect: {', '.join(retired)}")
+        notify(f"These config keys are no longer used, and can be deleted: {', '.join(retired)}")
     return config
 
 

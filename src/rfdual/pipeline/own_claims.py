@@ -3,7 +3,6 @@
 import importlib
 import inspect
 import keyword
-import pkgutil
 import re
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
@@ -12,7 +11,7 @@ from rfdual.claims.registry import get_claim
 from rfdual.pipeline.errors import refusal
 from rfdual.pipeline.source_code import Sources
 from rfdual.protocol.claim import Claim
-from rfdual.protocol.folders import SHIPPED, ClaimError, add_own_folder, explaining_mistakes
+from rfdual.protocol.folders import ClaimError, add_own_folder, explaining_mistakes, shipped_names
 from rfdual.protocol.job import Job
 
 _FILES = ("README.md", "plan.py", "checks.py", "figure.py", "notebook.py")
@@ -36,8 +35,8 @@ def _check_name(name: str, config_keys: Collection[str], others: Collection[str]
             f"the folder's name {name!r} is the claim's id, so it must be a name that Python can "
             "import: letters, digits and _, with no digit first"
         )
-    taken = {
-        "a claim or module of rfdual": [module.name for module in pkgutil.iter_modules([SHIPPED])],
+    taken: dict[str, Collection[str]] = {
+        "a claim or module of rfdual": shipped_names(),
         "a key of the config": config_keys,
         "a target": _TARGETS,
         "a page of the report": _PAGES,
@@ -53,7 +52,7 @@ def _check_files(folder: Path) -> None:
         raise ClaimError(f"{folder} has no {' and no '.join(missing)}")
     notebook = folder / "notebook.py"
     if not _PARAMETERS_CELL.search(notebook.read_text(encoding="utf-8", errors="replace")):
-        raise ClaimError(f"{notebook} needs a cell tagged 'parameters' that sets source")
+        raise ClaimError(f"{notebook} needs a cell tagged 'parameters' with source = None")
 
 
 def _check_functions(claim: Claim) -> None:

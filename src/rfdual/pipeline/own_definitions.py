@@ -28,7 +28,7 @@ from rfdual.protocol.settings import (
 )
 
 Located = dict[str, dict[str, Any]]
-_FILES = "Data files that the function reads, to be packed with the report's source code"
+_FILES = "Data files that the function reads; the report's source archive includes them"
 _OPTIONS = FAMILIES | {
     "activation": ACTIVATION_PARAMETERS,
     "function": ("files",),
@@ -42,29 +42,34 @@ def _parameter(name: str) -> Any:
 
 
 class ActivationDefinition(Settings):
-    function: str = Field(description="`file.py:name` of a function from arrays to arrays")
+    function: str = Field(description="A function from arrays to arrays, as `file.py:name`")
     kinks: list[Annotated[Finite, Field(ge=-1, le=1)]] = Field(
-        default=[], description="The points of [-1, 1] where the function is not smooth"
+        default=[], description="The points of [-1, 1] where the function or a derivative jumps"
     )
     files: OptionalGrid[str] = Field(default=[], description=_FILES)
 
 
 class KernelDefinition(Settings):
-    family: str | None = Field(default=None, description=f"One of `{'`, `'.join(FAMILIES)}`")
+    family: str | None = Field(
+        default=None, description=f"A built-in family: `{'`, `'.join(FAMILIES)}`"
+    )
     depth: Integer | None = _parameter("depth")
     scale: Finite | None = _parameter("scale")
     nu: Finite | None = _parameter("nu")
     activation: str | None = Field(
-        default=None, description="Instead of a family: the kernel of the features σ(W v·x + B)"
+        default=None,
+        description="Instead of `family`: the activation σ of random features σ(W v·x + B)",
     )
     weight_norm: Finite | None = _parameter("weight_norm")
     bias: Finite | None = _parameter("bias")
     function: str | None = Field(
-        default=None, description="Or `file.py:name` of the kernel as a function of the cosine"
+        default=None,
+        description="Instead of `family`: the kernel as a function of x·y, as `file.py:name`",
     )
     files: OptionalGrid[str] = Field(default=[], description=_FILES)
     eigenvalues: Annotated[list[NonNegative], Field(max_length=MAX_DEGREE + 1)] | None = Field(
-        default=None, description="Or the eigenvalue of each degree, from 0"
+        default=None,
+        description="Instead of `family`: the eigenvalues for the harmonics of degree 0, 1, …",
     )
 
     @field_validator(*PARAMETERS)
@@ -104,7 +109,7 @@ def _locate(key: str, definition: dict[str, Any], folders: Sequence[Path]) -> di
     name = key.partition(".")[2]
     built_in = name in ACTIVATION_NAMES or (key.startswith("kernels") and name in _OPTIONS)
     if built_in or not (name.isascii() and name.isidentifier()):
-        raise refusal([f"{key}: needs a name of letters, digits and _ that is not built in"])
+        raise refusal([f"{key}: choose a name that is not built in, of letters, digits and _"])
     if "files" in definition:
         definition["files"] = [_find(f"{key}.files", file, folders) for file in definition["files"]]
     if reference := definition.get("function"):
@@ -129,7 +134,9 @@ def locate_definitions(
     known = [*ACTIVATION_NAMES, *activations]
     for name, kernel in kernels.items():
         if name in activations:
-            raise refusal([f"kernels.{name}: an activation has that name too"])
+            raise refusal(
+                [f"kernels.{name}: one of your activations has the same name; rename one"]
+            )
         if kernel.activation not in (None, *known):
             raise refusal([f"kernels.{name}.activation: unknown; allowed: {', '.join(known)}"])
 

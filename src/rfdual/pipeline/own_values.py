@@ -44,6 +44,6 @@ def require_values(name: str, definitions: Definitions, planned: list[float]) ->
     rounding = 1e-12 * np.abs(np.nan_to_num(planned, posinf=0, neginf=0)).max()
     if not np.allclose(values, planned, rtol=1e-12, atol=rounding, equal_nan=True):
         raise PipelineError(
-            f"the function of {name} gives other values than when this run was planned, so nothing "
-            "is stored; run again if you have edited its data, and give it no randomness"
+            f"the function of {name} gives other values than when this run started, so the result "
+            "is not stored; if you edited its data, run again, and if it is random, fix its seed"
         )

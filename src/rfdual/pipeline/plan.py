@@ -112,6 +112,6 @@ class Plan:
     def frozen(cls) -> "Plan":
         """The plan of the run under way in this folder. Its claims become importable."""
         content = json.loads(FROZEN_PLAN.read_bytes())
-        for folder in content.get("claim_folders", {}).values():
+        for folder in content["claim_folders"].values():
             add_own_folder(Path(folder))
         return cls(**content | {"steps": {s["key"]: Step(**s) for s in content["steps"]}})

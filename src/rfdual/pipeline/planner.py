@@ -186,7 +186,7 @@ def _limited_jobs(claim: Claim, settings: Settings) -> Jobs:
         lists = {name: len(value) for name, value in settings if isinstance(value, list)}
         longest = sorted(lists, key=lambda name: -lists[name])[:2]
         raise PipelineError(
-            f"its grids give more than the limit of {MAX_JOBS:,} jobs; shorten "
+            f"its settings give more than the limit of {MAX_JOBS:,} jobs; shorten "
             + " or ".join(f"{name} ({lists[name]} values)" for name in longest)
         ) from None
 

@@ -23,15 +23,15 @@ def copy_aside(path: Path) -> None:
     write_file(REPLACED / path.with_stem(f"{path.stem}.{checksum(content)[:8]}"), content)
 
 
-def _keep_copies(paths: list[Path]) -> None:
+def _keep_edited(paths: list[Path]) -> None:
     for path in paths:
         copy_aside(path)
     if paths:
         others = f" and {len(paths) - 1} more" if len(paths) > 1 else ""
-        notify(f"{paths[0]}{others}: not as rfdual published, so kept in {REPLACED} and replaced.")
+        notify(f"This run replaces {paths[0]}{others}; your version is saved in {REPLACED}.")
 
 
-def _keep_only_copies(step: Step, tables: Iterable[Path], ledger: Ledger) -> None:
+def _keep_uncached_tables(step: Step, tables: Iterable[Path], ledger: Ledger) -> None:
     """A table of another config, and its verdict, are copied aside unless the cache has them."""
     for path in tables:
         keys = ledger.keys_of(str(path))
@@ -40,7 +40,6 @@ def _keep_only_copies(step: Step, tables: Iterable[Path], ledger: Ledger) -> Non
             for item in (item for item in _stored_items() if item["key"] in keys):
                 name = f"{path.stem}.{checksum(path.read_bytes())[:8]}.json"
                 write_file(REPLACED / path.with_name(name), json.dumps(item, indent=1).encode())
-            notify(f"The earlier {path} is not in the cache, so it is kept in {REPLACED}.")
 
 
 def publish(step: Step, plan: Plan) -> None:
@@ -51,9 +50,9 @@ def publish(step: Step, plan: Plan) -> None:
         for name, member in step.files.items()
         if not Path(name).is_file() or Path(name).read_bytes() != members[member]
     }
-    _keep_copies([path for path in changed if path.is_file() and not ledger.keys_of(str(path))])
+    _keep_edited([path for path in changed if path.is_file() and not ledger.keys_of(str(path))])
     if step.stage == "aggregate":
-        _keep_only_copies(step, changed, ledger)
+        _keep_uncached_tables(step, changed, ledger)
     for path, content in changed.items():
         if path.is_symlink() or not os.access(path, os.W_OK):
             path.unlink(missing_ok=True)  # a link's target is the user's, and stays as it is
@@ -117,5 +116,5 @@ def _stored_items() -> list[dict[str, Any]]:
             unedited = old_verdicts_are_unedited(content, cached)
         if unedited:
             return items
-    _keep_copies([VERDICTS])
+    _keep_edited([VERDICTS])
     return []

@@ -49,7 +49,7 @@ class Status:
         if self.state == "PENDING" and beyond and not too_early:
             return (
                 f"cannot start in the partition {self.partitions} ({self.reason}); "
-                "choose another, or lower runtime_limit_minutes or memory_limit_mb"
+                "choose another partition, or lower runtime_limit_minutes or memory_limit_mb"
             )
         return _FAILURES.get(self.state)
 

@@ -1,13 +1,12 @@
 """Hashes of source code, following imports without running them."""
 
 import ast
-import difflib
 import hashlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from rfdual.pipeline.errors import PipelineError
+from rfdual.pipeline.errors import PipelineError, did_you_mean
 from rfdual.pipeline.hashing import digest
 from rfdual.pipeline.locations import PACKAGE
 from rfdual.protocol.folders import CLAIMS_PACKAGE, OWN_FOLDERS, SHIPPED, claim_folder
@@ -54,11 +53,8 @@ def _bound_names(statements: Iterable[ast.AST]) -> Iterator[str]:
         elif isinstance(node, ast.Import | ast.ImportFrom):
             yield from (alias.asname or alias.name for alias in node.names)
         elif isinstance(node, ast.Assign | ast.AnnAssign):
-            yield from (n.id for n in ast.walk(node) if isinstance(n, ast.Name) and _stored(n))
-
-
-def _stored(name: ast.Name) -> bool:
-    return isinstance(name.ctx, ast.Store)
+            names = (child for child in ast.walk(node) if isinstance(child, ast.Name))
+            yield from (name.id for name in names if isinstance(name.ctx, ast.Store))
 
 
 def _imports(statements: Iterable[ast.AST]) -> Iterator[tuple[int, str]]:
@@ -124,9 +120,7 @@ class Sources:
         """Refuse a name that the module or file does not define."""
         names = self._read(self._root_files(root)[-1]).names
         if not names & {name, "*"}:
-            close = difflib.get_close_matches(name, names, n=1)
-            hint = f" (did you mean {close[0]!r}?)" if close else ""
-            raise PipelineError(f"{root} does not define {name}{hint}")
+            raise PipelineError(f"{root} does not define {name}{did_you_mean(name, names)}")
 
     def _root_files(self, root: str) -> list[Path]:
         if "/" in root:

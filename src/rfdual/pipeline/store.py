@@ -81,7 +81,7 @@ class Entry:
         return record
 
     def looks_intact(self) -> bool:
-        """Like ``is_intact``, but of a large file only the index and the record are read."""
+        """Like ``is_intact``, but reads only the index and the record of a large file."""
         if self.path.stat().st_size > _CHECKED_WHOLE_BYTES:
             with suppress(*_DAMAGE), zipfile.ZipFile(self.path) as archive:
                 self.record = json.loads(archive.read(RECORD))
@@ -91,7 +91,8 @@ class Entry:
     def is_intact(self) -> bool:
         """Whether the file is whole, and holds the key that is in its name."""
         try:
-            self.members()
-            return bool(self.record["key"] == key_of(self.path))
+            with self._open() as archive:
+                self.record = json.loads(archive.read(RECORD))
+                return archive.testzip() is None and self.record["key"] == key_of(self.path)
         except DamagedEntry:
             return False

@@ -23,7 +23,7 @@ _SHIPPED_COPY = WORKFLOW / CACHE / "shipped.zip"
 
 
 def keep_shipped_results() -> None:
-    """A run in the project's own folder overwrites them, and without git they would be gone."""
+    """Save the shipped results, which a run in a download without git would overwrite."""
     if Path.cwd() != WORKFLOW or _SHIPPED_COPY.exists():
         return
     CACHE.mkdir(parents=True, exist_ok=True)
@@ -67,11 +67,16 @@ def _against_shipped(plan: Plan) -> list[str]:
         return [heading, *lines, *changed_libraries(shipped, ours)]
     return [
         f"This run agrees with the shipped results ({claims}).",
-        "Files may still differ in their last digits; `rfdual compare` states the tolerances.",
+        "Numbers may still differ in their last digits; `rfdual compare` prints the tolerances.",
     ]
 
 
-def _summary(plan: Plan, shown_folder: Path) -> list[str]:
+def kept_tables() -> set[Path]:
+    """The tables that runs have copied aside before replacing them."""
+    return set((REPLACED / TABLES).glob("*.csv"))
+
+
+def _summary(plan: Plan, shown_folder: Path, kept_before: set[Path]) -> list[str]:
     verdicts, ledger, lines = json.loads(VERDICTS.read_bytes()), Ledger(), []
     for item in verdicts["claims"]:
         lines.append(f"{item['id']:<15} {item['verdict']}")
@@ -79,10 +84,12 @@ def _summary(plan: Plan, shown_folder: Path) -> list[str]:
             f"    {c['name']} {explain(c)}" for c in item["checks"] if c["status"] != c["expected"]
         ]
     if verdicts["pending"]:
-        lines.append(f"Not computed under this config: {', '.join(verdicts['pending'])}")
+        lines.append(f"Not computed with this config: {', '.join(verdicts['pending'])}")
+    if kept := kept_tables() - kept_before:
+        lines.append(f"Earlier tables replaced, and saved in {REPLACED / TABLES}: {len(kept)}")
     if stale := stale_files(plan, ledger):
         lines.append(
-            f"Files from another config or code, left as they are: {len(stale)} "
+            f"Files made with another config or code, left as they are: {len(stale)} "
             f"(the target clean_stale moves them to {REPLACED})"
         )
     index = str(REPORT / "index.html")
@@ -91,11 +98,11 @@ def _summary(plan: Plan, shown_folder: Path) -> list[str]:
     return lines + _against_shipped(plan)
 
 
-def print_summary(plan: Plan, folder: Path) -> None:
+def print_summary(plan: Plan, folder: Path, kept_before: set[Path]) -> None:
     """Summarise the run in ``folder``, giving paths from the current directory."""
     shown_folder = Path(os.path.relpath(folder))
     try:
         with contextlib.chdir(folder):
-            print(*_summary(plan, shown_folder), sep="\n")
+            print(*_summary(plan, shown_folder, kept_before), sep="\n")
     except (ValueError, LookupError, OSError) as error:  # a file was changed during the run
         notify(f"Cannot summarise the run: {error}")

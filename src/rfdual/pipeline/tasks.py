@@ -78,7 +78,7 @@ def _merged(tasks: Iterable[Task], kind_of: Callable[[Step], Hashable]) -> list[
 
 
 def share_processes(plan: Plan) -> list[Task]:
-    """Tasks whose steps serve the same claims, so that a target builds nothing for another."""
+    """Merge only steps of the same claims, so that one claim's target computes no other claim."""
     return _merged((Task([step]) for step in plan.steps.values()), lambda step: (*step.claims,))
 
 

@@ -29,7 +29,7 @@ def _require_unchanged_since_planning(step: Step, plan: Plan) -> None:
     for file, planned in plan.code[step.code].items():
         if file_hash(Path(file)) != planned:
             raise PipelineError(
-                f"{file} was edited after this run was planned, so nothing is stored; "
+                f"{file} was edited after this run started, so the result is not stored; "
                 "run the same command again"
             )
     require_versions(plan.libraries)
@@ -51,9 +51,10 @@ def _wait_for(path: Path, seconds: int) -> None:
 def _intact_entry(step: Step, plan: Plan) -> Entry:
     """Planning does not read a large entry whole, so its damage is repaired here."""
     _wait_for(step.path, plan.latency_wait)
-    if not Entry(step.path).is_intact():
-        print(f"The cached file {step.path} is damaged, so it is recomputed.")
-        run_step(step, plan)
+    if (entry := Entry(step.path)).is_intact():
+        return entry
+    print(f"The cached file {step.path} is damaged, so it is recomputed.")
+    run_step(step, plan)
     return Entry(step.path)
 
 
@@ -129,7 +130,9 @@ def main(output: str, log: str) -> int:
             if step.files:
                 # A worker can outlive a Snakemake that was killed.
                 if FROZEN_PLAN.stat().st_mtime_ns != planned_at:
-                    raise PipelineError("a later run has started, so this one publishes nothing")
+                    raise PipelineError(
+                        "a later run has started, so this job's files are not written"
+                    )
                 publish(step, plan)
         except Exception as error:
             plain = isinstance(error, PipelineError) or type(error) is OSError

@@ -46,6 +46,11 @@ def add_own_folder(folder: Path) -> None:
     importlib.invalidate_caches()
 
 
+def shipped_names() -> set[str]:
+    """The modules of ``rfdual.claims``, which a user's claim of the same name would hide."""
+    return {path.stem for path in SHIPPED.iterdir()}
+
+
 def claim_folder(claim_id: str) -> Path:
     return OWN_FOLDERS.get(claim_id, SHIPPED / claim_id)
 
@@ -64,7 +69,7 @@ def _explanation(error: BaseException, folder: Path) -> str:
 
 @contextmanager
 def explaining_mistakes(claim_id: str, *plain: type[Exception]) -> Iterator[None]:
-    """Turn what a user's claim raises into one line with its place, unless it is ``plain``."""
+    """Turn an exception in a user's claim into one line with its place; ``plain`` types pass."""
     try:
         yield
     except (Exception, SystemExit) as error:

@@ -40,9 +40,13 @@ def _number(value: Any) -> Any:
 
 
 def _as_list(value: Any) -> Any:
-    if value is None or value == []:
+    return [] if value is None else value if isinstance(value, list | tuple) else [value]
+
+
+def _as_nonempty_list(value: Any) -> Any:
+    if not (values := _as_list(value)):
         raise ValueError("Input should be a list of at least one value")
-    return value if isinstance(value, list | tuple) else [value]
+    return values
 
 
 def _canonical(values: list[Any]) -> list[Any]:
@@ -69,13 +73,9 @@ def _known_kernel(name: str, info: ValidationInfo) -> str:
     return name
 
 
-def _as_any_list(value: Any) -> Any:
-    return [] if value is None else value if isinstance(value, list | tuple) else [value]
-
-
 T = TypeVar("T")
-Grid = Annotated[list[T], BeforeValidator(_as_list), AfterValidator(_canonical)]
-OptionalGrid = Annotated[list[T], BeforeValidator(_as_any_list), AfterValidator(_canonical)]
+Grid = Annotated[list[T], BeforeValidator(_as_nonempty_list), AfterValidator(_canonical)]
+OptionalGrid = Annotated[list[T], BeforeValidator(_as_list), AfterValidator(_canonical)]
 
 Integer = Annotated[int, BeforeValidator(_number)]
 Number = Annotated[float, BeforeValidator(_number)]
@@ -95,14 +95,14 @@ class KernelSettings(Settings):
     """The section of a claim that runs on any kernels on the sphere."""
 
     activations: OptionalGrid[ActivationName] = Field(
-        description="Activations whose kernels are tested"
+        description="Activations whose random-feature kernels are tested"
     )
-    kernels: OptionalGrid[KernelName] = Field([], description="Further kernels on the sphere")
+    kernels: OptionalGrid[KernelName] = Field([], description="Other kernels on the sphere to test")
 
     @model_validator(mode="after")
     def _has_a_kernel(self) -> Self:
         if not self.all_kernels:
-            raise ValueError("Give at least one of activations and kernels")
+            raise ValueError("activations and kernels are both empty; fill one of them")
         return self
 
     @property

@@ -12,7 +12,7 @@ from rfdual.claims.registry import get_claim
 from rfdual.pipeline.errors import PipelineError
 from rfdual.pipeline.locations import CACHE, FIGURES, MANIFEST, RESULTS, TABLES, VERDICTS, WORKFLOW
 from rfdual.pipeline.store import Entry
-from rfdual.protocol.folders import SHIPPED, add_own_folder
+from rfdual.protocol.folders import add_own_folder, shipped_names
 from rfdual.report.migrations import migrate_item
 
 VARIABLE = "RFDUAL_RESULTS"
@@ -24,14 +24,15 @@ class CannotDraw(PipelineError):
 
 @contextmanager
 def drawing_from(claim_id: str, origin: str) -> Iterator[None]:
-    """Explain a failure of figure code, which meets a table of another release in any way."""
+    """Explain any exception of figure code, since a table of another release can cause any."""
     try:
         yield
     except Exception as error:
         raise CannotDraw(
             f"The figure of {claim_id} cannot be drawn from {origin} "
             f"({type(error).__name__}: {error}). If another release of rfdual made this table, "
-            "draw it with that release, or run the study again. Its rows and checks still open."
+            "draw it with that release, or run the study again. The table and its checks can "
+            "still be read."
         ) from error
 
 
@@ -95,8 +96,8 @@ def _from_results(claim_id: str, results: Path, origin: str) -> Stored | None:
 
 def _add_folder_of(stored: Stored) -> None:
     """A user's claim is found from the run's working directory, or in an unpacked report."""
-    name, shipped = Path(stored.item.get("folder", "")).name, {p.stem for p in SHIPPED.iterdir()}
-    if name == stored.item["id"] and name not in shipped:  # it must hide no module of ours
+    name = Path(stored.item.get("folder", "")).name
+    if name == stored.item["id"] and name not in shipped_names():
         places = [home / stored.item["folder"] for home in (stored.results.parent, stored.results)]
         add_own_folder(Path(os.path.normpath(next(filter(Path.is_dir, places), places[0]))))
 

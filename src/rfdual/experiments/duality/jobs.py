@@ -19,20 +19,23 @@ NetworkSize = Annotated[Integer, Field(ge=2, le=2000)]
 
 class ModelSettings(Settings):
     activations: OptionalGrid[ActivationName] = Field(
-        description="Activations of the small models; random matrices always run beside them"
+        description="Activations of the small models; models made of random matrices always run too"
     )
-    dims: Grid[Dim] = Field(description="Ambient dimensions of the small neuron models")
-    sizes: Grid[ModelSize] = Field(description="Numbers n of their observed inputs")
+    dims: Grid[Dim] = Field(description="Input dimensions of the small models with an activation")
+    sizes: Grid[ModelSize] = Field(description="Numbers n of observed inputs of a small model")
     unobserved: Grid[ModelSize] = Field(
-        description="Numbers of further inputs; keep one of 4 or less, so that brackets close"
+        description="Numbers of unobserved inputs of a small model. Include one of at most 4, "
+        "or the lower and upper bounds may not meet"
     )
     repetitions: Annotated[Integer, Field(ge=1, le=10**4)] = Field(
-        description="Small models drawn of each kind and size"
+        description="Number of small models of each kind and size"
     )
-    network_dim: Dim = Field(10, description="Ambient dimension of the large ReLU model")
-    network_inputs: NetworkSize = Field(200, description="Its number of inputs")
-    network_atoms: NetworkSize = Field(300, description="Its number of neurons")
-    network_sizes: Grid[ModelSize] = Field([60], description="Numbers n of its observed inputs")
+    network_dim: Dim = Field(description="Input dimension of the large ReLU model")
+    network_inputs: NetworkSize = Field(description="Number of inputs of the large model")
+    network_atoms: NetworkSize = Field(description="Number of neurons of the large model")
+    network_sizes: Grid[ModelSize] = Field(
+        description="Numbers n of observed inputs of the large model"
+    )
 
     @model_validator(mode="after")
     def _something_is_unobserved(self) -> Self:
