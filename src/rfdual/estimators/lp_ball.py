@@ -34,6 +34,8 @@ _LEAST_PLAIN_MULTIPLIER = 1e-10
 _LEAST_RADIUS = 1e-20
 _EXACT_MISFIT = 1e-13  # over |y|: an interpolant found without singular values must reach it
 _FACTORS_PER_SVD = 12  # about what the singular values cost
+# Measured peaks of each method: copies of a matrix of min(n, m) rows, and doubles for each column.
+_MEMORY = {"svd": (3, 200), "linear program": (40, 200), "cone program": (30, 6000)}
 
 
 @dataclass(frozen=True)
@@ -129,12 +131,18 @@ def solve_lp_path(
     return _solve_each(A, y, p, list(radii), tol, max_iter)
 
 
-@threads_for("scipy")  # the Cholesky factors are its work
+def fit_bytes(n: int, m: int, method: str = "svd") -> int:
+    """A bound on the memory of a fit to an (n, m) matrix, that matrix included."""
+    rank, (copies, per_column) = min(n, m), _MEMORY[method]
+    return 8 * (3 * n * m + copies * rank * m + 5 * rank**2 + per_column * m)
+
+
+@threads_for("scipy")  # scipy computes the Cholesky factors
 def _solve_each(
     A: ArrayLike, y: ArrayLike, p: float, radii: list[float], tol: float | None, max_iter: int
 ) -> list[LpFit]:
-    A, y = _checked_arrays(A, y)
     _check_number("p", p, 1)
+    A, y = _checked_arrays(A, y, "cone program" if p > 2 else "svd")
     for radius in radii:
         _check_number("radius", radius, 0)
     if tol is None:
@@ -160,13 +168,13 @@ def _solve_each(
     return [fits[radius] for radius in radii]
 
 
-def _checked_arrays(A: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
+def _checked_arrays(A: ArrayLike, y: ArrayLike, method: str) -> tuple[Array, Array]:
     A, y = as_floats(A, "A"), as_floats(y, "y")
     if A.ndim != 2 or A.size == 0:
         raise ValueError(f"A must be a matrix with at least one entry, got shape {A.shape}")
     if y.shape != A.shape[:1]:
         raise ValueError(f"y must have shape ({len(A)},), one value per row of A, got {y.shape}")
-    require_memory(8 * (4 * A.size + 6 * min(A.shape) ** 2), f"an l_p fit of shape {A.shape}")
+    require_memory(fit_bytes(len(A), A.shape[1], method), f"an l_p fit of shape {A.shape}")
     for name, values in (("A", A), ("y", y)):
         if not np.isfinite(values).all():
             raise ValueError(f"{name} holds NaN or infinity")
@@ -232,6 +240,9 @@ class _Problem:
             excess = norm_gap(self.A, self.y, self.p, exact)
             return self._fit(exact.coef, gap, False, n_iter + exact.n_iter, excess)
 
+        if self.p == 1:  # checked only here, since the lasso path needs far less
+            n, m = self.given[0].shape
+            require_memory(fit_bytes(n, m, "linear program"), f"an l_1 fit of shape {(n, m)}")
         left, singular, right, y = self.rotated
         A = singular[:, None] * right
         if self._may_interpolate(radius) and lp_norm(self.least_norm.coef, self.p) <= radius:

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.optimize import linprog, nnls
 
 from rfdual.estimators.lp_gap import Candidate
+from rfdual.limits import require_memory
 from rfdual.norms import Array
 
 _LABEL_SIZE = 1e3  # LARS stops at an absolute correlation of 1e-7, so the labels are enlarged
@@ -24,6 +25,8 @@ class LassoPath:
         unit = np.linalg.norm(A, axis=0).max()
         limit, most = _FIRST_STEPS, _MOST_STEPS_PER_ROW * len(y)
         while True:
+            doubles = 4 * A.size + 5 * limit * A.shape[1]
+            require_memory(8 * doubles, f"a lasso path of {limit} steps on {A.shape[1]} columns")
             with warnings.catch_warnings(action="ignore"):
                 path = lars_path(A / unit, _LABEL_SIZE * y, max_iter=limit, method="lasso")[2]
             self.knots = path.T / (_LABEL_SIZE * unit)

@@ -84,7 +84,9 @@ class _Dual:
         secant = low + (high - low) * slope(low) / (slope(low) - slope(high))
         if abs(slope(secant)) <= 2e-2 * first and self.y @ start.v + secant * gain > 0:
             return trial(secant)
-        return trial(brentq(slope, low, high, xtol=1e-30, rtol=2e-2, disp=False))
+        best = trial(brentq(slope, low, high, xtol=1e-30, rtol=2e-2, disp=False))
+        trial.cache_clear()  # brentq leaves a reference cycle, which would keep every trial point
+        return best
 
     def curvature(self, at: _Point, aim: Array) -> Array:
         """Slopes of c_j against z_j: the chord to the coefficients ``aim``, or the tangent.

@@ -13,7 +13,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from rfdual.arrays import refuse_non_numbers
 from rfdual.estimators.base import BallRegressor, generator
 from rfdual.estimators.feature_maps import COSINE, fitted_transformer, fourier_weights, transformed
-from rfdual.estimators.lp_ball import solve_lp_ball, solve_lp_path
+from rfdual.estimators.lp_ball import fit_bytes, solve_lp_ball, solve_lp_path
 from rfdual.limits import require_memory
 from rfdual.norms import Array
 from rfdual.sphere.activations import Activation, get_activation
@@ -192,7 +192,8 @@ class RandomFeatureRegressor(BallRegressor):
             count = int(self.n_features)
         else:
             raise ValueError(f"n_features must be a positive integer, got {self.n_features!r}")
-        require_memory(8 * count * (6 * n + dim), f"a fit of {count} features to {n} points")
+        needed = 8 * count * (3 * n + dim + 100) + fit_bytes(n, count)  # ours, and the solver's
+        require_memory(needed, f"a fit of {count} features to {n} points")
         if self.features == "fourier":
             self.activation_ = COSINE
             self.weights_, self.biases_ = fourier_weights(count, dim, self.scale, rng)
