@@ -57,7 +57,7 @@ bench: $(READY)
 	@set -e; for script in benchmarks/bench_*.py; do echo "== $$script"; $(BIN)/python $$script; done
 
 docs: $(READY)
-	$(BIN)/python docs/generate.py
+	$(BIN)/python docs/tools/generate.py
 
 # The files that a report's source archive holds.
 source-list:

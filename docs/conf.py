@@ -1,21 +1,31 @@
 """Builds the manual with Sphinx: ``make site``. Its pages are the Markdown files as they stand."""
 
 import re
-import runpy
 import shutil
+import sys
 from pathlib import Path
 from typing import Any
 
 from docutils import nodes
+from sphinx import addnodes
 from sphinx.application import Sphinx
 
+sys.path.append(str(Path(__file__).with_name("tools")))
+
+from api_reference import entries, result_types
+from claim_page import claim_page
+
 import rfdual
-from rfdual.claims.registry import CLAIM_IDS
+from rfdual.claims.registry import CLAIM_IDS, get_claim
 from rfdual.report.formulas import mathml
 from rfdual.report.pages import claim_label
 
-API_GROUPS = runpy.run_path(str(Path(__file__).with_name("generate.py")))["API_GROUPS"]
-PROOFS = {f"src/rfdual/claims/{claim}/proofs": claim for claim in CLAIM_IDS}
+CLAIM_PAGES = {f"src/rfdual/claims/{claim}/README": claim for claim in CLAIM_IDS}
+FIGURE_PAGES = {
+    figure: page for page, claim in CLAIM_PAGES.items() for figure in get_claim(claim).figures
+}
+REFERENCE = {name: f"rfdual.{name}" for name in rfdual.__all__}
+REFERENCE |= {item.__name__: f"{item.__module__}.{item.__name__}" for item in result_types()}
 CONTENTS = {
     "Using it": [
         "docs/running",
@@ -26,6 +36,7 @@ CONTENTS = {
         "docs/point-files",
         "docs/clusters",
     ],
+    "The claims": [f"{claim_label(claim)} <{page}>" for page, claim in CLAIM_PAGES.items()],
     "Reference": [
         "docs/commands-and-api",
         "docs/api",
@@ -47,20 +58,22 @@ CONTENTS = {
         "docs/methods/estimators",
         "docs/methods/random-features",
         "docs/methods/lp-fit",
+        "docs/methods/rounding",
     ],
     "Internals": ["docs/adding-a-claim", "docs/architecture"],
-    "Appendices": ["docs/methods/rounding", *PROOFS],
 }
 
 project, release = "rfdual", rfdual.__version__
-extensions = ["myst_parser", "sphinx.ext.autodoc", "sphinx.ext.napoleon"]
+extensions = ["myst_parser", "sphinx.ext.autodoc", "sphinx.ext.napoleon", "sphinx_copybutton"]
 root_doc = "README"
 include_patterns = ["README.md", "docs/**.md", "config/README.md", "src/rfdual/report/*.md"]
-include_patterns += ["CHANGELOG.md", *(f"{page}.md" for page in PROOFS)]
+include_patterns += ["CHANGELOG.md", *(f"{page}.md" for page in CLAIM_PAGES)]
 exclude_patterns = [".*", "results", "site", "tests"]
 default_role = "literal"
 myst_enable_extensions = ["dollarmath", "html_image"]
 myst_heading_anchors = 4
+myst_dmath_double_inline = True
+add_module_names = False
 autodoc_typehints = "none"  # the docstrings give shapes, which say more
 autodoc_preserve_defaults = True
 autodoc_default_options = {
@@ -68,6 +81,8 @@ autodoc_default_options = {
     "member-order": "bysource",
 }
 napoleon_custom_sections = [("Attributes", "params_style")]  # allows "lower, upper : float"
+copybutton_prompt_text = r">>> |\.\.\. ?|\$ "  # only the lines after a prompt are copied, if any
+copybutton_prompt_is_regexp = True
 html_theme = "furo"
 html_title = f"rfdual {release}"
 html_math_renderer = "mathml"  # browsers set it themselves, so no page needs the network
@@ -77,32 +92,42 @@ html_static_path = ["site.css"]
 html_css_files = ["site.css"]
 
 
-def _reference() -> str:
-    parts = []
-    for heading, names in API_GROUPS.items():
-        parts.append(f"## {heading}")
-        for name in names:
-            is_class = isinstance(getattr(rfdual, name), type)
-            directive = (
-                f"autoclass:: rfdual.{name}\n   :members:"
-                if is_class
-                else f"autofunction:: rfdual.{name}"
-            )
-            parts.append(f"```{{eval-rst}}\n.. {directive}\n```")
-    return "\n\n".join(parts)
-
-
 def _complete_page(_app: Sphinx, name: str, source: list[str]) -> None:
-    """Add what a code host could not show: the contents, the proofs' titles and the docstrings."""
+    """Add what a code host could not show: the contents, the claims' pages and the docstrings."""
     if name == root_doc:
         for caption, pages in CONTENTS.items():
             listed = "\n".join(pages)
             source[0] += f"\n```{{toctree}}\n:hidden:\n:caption: {caption}\n{listed}\n```\n"
-    if name in PROOFS:
-        source[0] = f"# Proofs for {claim_label(PROOFS[name])}\n\n{source[0]}"
+        source[0] = re.sub(  # a link to a picture would download it
+            r"\]\(figures/(\w+)\.png\)", lambda m: f"]({FIGURE_PAGES[m[1]]}.md#figure)", source[0]
+        )
+    if name in CLAIM_PAGES:
+        source[0] = claim_page(get_claim(CLAIM_PAGES[name]))
     if name == "docs/api":
-        source[0] = source[0].partition("<!-- generated")[0] + _reference()
+        source[0] = source[0].partition("<!-- generated")[0] + entries()
+    source[0] = source[0].replace("/proofs.md)", "/README.md#proofs)")
     source[0] = re.sub(r"(?m)^```\w+ file=.*$", lambda fence: fence[0].split()[0], source[0])
+
+
+def _link_to_reference(_app: Sphinx, page: nodes.document) -> None:
+    """Make each public name in backticks a link to its entry."""
+    for code in list(page.findall(nodes.literal)):
+        name = re.fullmatch(r"(?:rfdual\.)?(\w+)(?:\(.*\)|\.\w+)?", code.astext())
+        linked = isinstance(code.parent, nodes.reference | nodes.title | addnodes.pending_xref)
+        if name and name[1] in REFERENCE and not linked:
+            link = addnodes.pending_xref(
+                "", code.deepcopy(), refdomain="py", reftype="obj", reftarget=REFERENCE[name[1]]
+            )
+            code.replace_self(link)
+
+
+def _label_cells(_app: Sphinx, page: nodes.document, _name: str) -> None:
+    """Repeat a column's heading in its cells, for a phone, on which a row becomes a list."""
+    for table in page.findall(nodes.table):
+        header, *rows = table.findall(nodes.row)
+        for row in rows:
+            for heading, cell in zip(header[1:], row[1:], strict=True):
+                cell.insert(0, nodes.inline(text=f"{heading.astext()}: ", classes=["column"]))
 
 
 def _keep_bars(
@@ -125,5 +150,7 @@ def _copy_front_page(app: Sphinx, error: Exception | None) -> None:
 def setup(app: Sphinx) -> None:
     app.add_html_math_renderer("mathml", (_write_formula, None), (_write_formula, None))
     app.connect("source-read", _complete_page)
+    app.connect("doctree-read", _link_to_reference)
+    app.connect("doctree-resolved", _label_cells)
     app.connect("autodoc-process-docstring", _keep_bars)
     app.connect("build-finished", _copy_front_page)

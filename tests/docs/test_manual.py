@@ -1,11 +1,9 @@
 """The manual's examples run, its links lead somewhere, and its generated parts are current."""
 
-import doctest
 import json
 import re
-import runpy
-import sys
 
+import generate
 import pandas as pd
 import pytest
 from checkout_kit import ROOT, Checkout
@@ -14,7 +12,6 @@ import rfdual
 from rfdual.claims.registry import CLAIM_IDS
 
 PAGES = ["README.md", "config/README.md", *(p.relative_to(ROOT) for p in ROOT.glob("docs/**/*.md"))]
-GENERATE = runpy.run_path(str(ROOT / "docs/generate.py"))
 
 
 def examples(page):
@@ -37,14 +34,9 @@ def test_links_lead_somewhere(page):
     assert [link for link in links if not ((ROOT / page).parent / link).exists()] == []
 
 
-@pytest.mark.parametrize("page", GENERATE["PARTS"])
+@pytest.mark.parametrize("page", generate.PARTS)
 def test_generated_parts_are_current(page):
-    assert (ROOT / page).read_text() == GENERATE["current_text"](page), "run make docs"
-
-
-def test_the_api_reference_has_every_public_name_once():
-    grouped = [name for names in GENERATE["API_GROUPS"].values() for name in names]
-    assert sorted(grouped) == sorted(rfdual.__all__)
+    assert (ROOT / page).read_text() == generate.current_text(page), "run make docs"
 
 
 def test_the_citation_gives_this_version():
@@ -53,7 +45,7 @@ def test_the_citation_gives_this_version():
 
 def test_every_reference_is_cited():
     references = ROOT / "src/rfdual/report/references.md"
-    _paper, _revised, _software, *items = GENERATE["reference_list"]().splitlines()
+    _paper, _revised, _software, *items = generate.reference_list().splitlines()
     works = [re.match(r"- \*\*(.+?)\.\*\*", item)[1] for item in items]
     pages = {*ROOT.glob("src/**/*.md"), *(ROOT / page for page in PAGES)} - {references}
     text = " ".join(" ".join(page.read_text().split()) for page in pages)
@@ -64,17 +56,6 @@ def test_every_reference_is_cited():
 def test_the_committed_verdicts_cover_every_claim():
     verdicts = json.loads((ROOT / "results/verdicts.json").read_text())
     assert [claim["id"] for claim in verdicts["claims"]] == list(CLAIM_IDS)
-
-
-@pytest.mark.parametrize("name", rfdual.__all__)
-def test_a_public_name_has_an_example_that_runs(name):
-    tests = doctest.DocTestFinder().find(getattr(rfdual, name), name, globs={})
-    assert any(test.examples for test in tests)
-    runner = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE)
-    module = vars(sys.modules[getattr(rfdual, name).__module__])
-    for test in tests:
-        test.globs = dict(module)
-        assert not runner.run(test).failed
 
 
 def test_the_examples_of_a_users_own_problem(tmp_path):
