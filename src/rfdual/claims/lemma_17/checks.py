@@ -22,7 +22,7 @@ from rfdual.norms import gaussian_norm
 from rfdual.protocol.check import Check, Sharpness
 
 ROUNDING = 1e-12
-COUNTED = " Cases where the bound is above the trivial one are left out."
+COUNTED = r" Only cases where the bound is below the trivial bound $\sqrt{n}$ count."
 
 
 def _interval(rows: pd.DataFrame, lower: str, upper: str) -> Ends:
@@ -60,13 +60,13 @@ def _nontrivial(rows: pd.DataFrame) -> pd.DataFrame:
 
 def _family_checks(lq: pd.DataFrame) -> list[Check]:
     measured, signs = _interval(lq, "scaled", "scaled"), lq.query("family == 'signs' and q == 2")
-    text = r"$\sqrt{n}\,\mathrm{Rad} \le G_q M_q$ on every family." + COUNTED
+    text = r"$\sqrt{n}\,\mathrm{Rad} \le G_q M_q$ on every family of features." + COUNTED
     corrected = at_most("lq_bound", text, measured, lq["bound"], rtol=ROUNDING)
-    text = r"$M_q$ alone, with no factor that grows with $q$, is a bound too."
+    text = r"$\sqrt{n}\,\mathrm{Rad} \le M_q$, with no factor that grows with $q$."
     rival = at_most("lq_bound_without_q", text, measured, 1.0, rtol=ROUNDING)
-    text = r"Features of random signs reach 95% of $G_q M_q$ at $q = 2$."
+    text = r"Features with random values $\pm 1$ reach 95% of $G_q M_q$ at $q = 2$."
     sharp = at_least("lq_bound_is_sharp", text, _interval(signs, "scaled", "scaled"), 0.95)
-    advice = "Raise evaluations or sizes."
+    advice = "Raise `evaluations`, or add a larger value to `sizes`."
     return [
         statement("Part 1, corrected", corrected, advice=advice),
         computation("A bound that ignores q fails", control(rival), advice=advice),
@@ -76,16 +76,16 @@ def _family_checks(lq: pd.DataFrame) -> list[Check]:
 
 def _spike_checks(spike: pd.DataFrame) -> list[Check]:
     measured = spike["scaled"]
-    text = r"With the $L^2$ norm, $\sqrt{n}\,\mathrm{Rad} \le \sqrt{q} R$."
+    text = r"$\sqrt{n}\,\mathrm{Rad} \le \sqrt{q} R$ for one narrow feature of $L^2$ norm $R$."
     printed = at_most("printed_lq_bound", text, measured, spike["printed"], expected="violated")
-    text = r"The spike's complexity is $N^{1/2 - 1/q} R$."
+    text = r"A feature that is zero on all but one of $N$ inputs has complexity $N^{1/2 - 1/q} R$."
     power = spike["inputs"] ** (1 / 2 - 1 / spike["q"]) * spike["l2_norm"]
     growth = equal("spike_outgrows_any_constant", text, measured, power, rtol=ROUNDING)
-    text = "The spike obeys the bound with $M_q$."
+    text = "The same narrow feature obeys the corrected bound $G_q M_q$."
     corrected = at_most("lq_bound_on_spike", text, measured, spike["bound"], rtol=ROUNDING)
     return [
-        statement("Part 1 as printed", printed, advice="Raise spike_supports."),
-        ours("No constant saves the printed part 1", growth),
+        statement("Part 1 as printed", printed, advice="Add a larger value to `spike_supports`."),
+        ours("Part 1 as printed fails with every constant", growth),
         statement("The corrected part 1 covers the counterexample", corrected),
     ]
 
@@ -94,15 +94,15 @@ def _barron_checks(barron: pd.DataFrame, fan: pd.DataFrame) -> list[Check]:
     netted = barron[barron["dim"] <= NET_MAX_DIM]
     text = r"For $d \le 3$, the proved upper bound on $\sqrt{n}\,\mathrm{Rad}$ is at most $2LR^2$."
     proved = at_most("barron_bound", text + COUNTED, _interval(netted, "lower", "upper"), 2.0)
-    text = "In no dimension does the lower bound found by search pass $2LR^2$."
+    text = r"In every dimension, the lower bound that a search finds is at most $2LR^2$."
     searched = at_most("barron_search", text + COUNTED, _interval(barron, "lower", "lower"), 2.0)
-    text = r"$\sqrt{n}\,\mathrm{Rad} \le LR^2$ for three weights on the circle."
+    text = r"$\sqrt{n}\,\mathrm{Rad} \le LR^2$ for $|t|$ and three weights on the circle."
     measured = Ends(fan["lower"], fan["upper"])
     printed = at_most("printed_barron_bound", text, measured, 1.0, expected="violated")
-    advice = "Raise draws, and include a size above 4 and a dimension of at most 3."
+    advice = "Raise `draws`. Include a value above 4 in `sizes`, and 2 or 3 in `dims`."
     return [
         statement("Part 2 in two and three dimensions", proved, advice=advice),
-        statement("Part 2 against a search in any dimension", searched, advice=advice),
+        statement("A search finds no counterexample to part 2", searched, advice=advice),
         statement("Part 2 with the constant 1", printed),
     ]
 
@@ -120,7 +120,7 @@ def sharpness(results: Results) -> list[Sharpness]:
     means = results["lq"].groupby(["family", "n", "q"], as_index=False)["scaled"].mean()
     means = means.assign(bound=np.sqrt(means["q"]), share=np.sqrt(means["q"] / means["n"]))
     relu = means.query("family == 'relu' and n == n.max()")
-    basis = "part 1 as corrected, with the constant 1"
+    basis = r"the complexity against the corrected bound $\sqrt{q} M_q$ of part 1"
     return [
         by_ratio(means["scaled"], means["bound"], basis, share_of_trivial=means["share"]),
         by_ratio(

@@ -17,10 +17,10 @@ from rfdual.norms import Array, weighted_norm, weighted_norms
 from rfdual.sphere.activations import Activation, get_activation
 from rfdual.sphere.sampling import sample_sphere
 
-NET_MAX_DIM = 3  # beyond it no affordable net is fine enough to improve on the trivial bound
+NET_MAX_DIM = 3  # in more dimensions, a grid fine enough to beat the trivial bound costs too much
 _NET_CHUNK = 256  # stays in the processor's cache
 _STARTS = 8
-_SIGN_INPUTS = 32  # few enough that the room left at q = 2 stands clear of the sampling error
+_SIGN_INPUTS = 32  # few, so that the gap to the bound at q = 2 exceeds the sampling error
 _RELU_INPUTS, _RELU_DIM = 256, 10
 _NET_SIZE = 20_000
 
@@ -156,7 +156,7 @@ def barron_complexities(
 
 
 def spike(*, q: float, supports: list[int]) -> pd.DataFrame:
-    """One feature of unit L2 norm that lives on one of N points."""
+    """One feature of unit L2 norm that is zero on all but one of N points."""
     rows = []
     for size in supports:
         phi = math.sqrt(size) * np.eye(size, 1)

@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 
 from rfdual.claims.common.plots import band, curve, finish, select
 
-FAMILIES = {"signs": "signs", "relu": "ReLU", "atoms": "atoms"}
+FAMILIES = {"signs": "random ±1", "relu": "ReLU", "atoms": "one-hot"}
 SHAPES = {"abs": "|t|", "relu": "ReLU", "tanh": "tanh"}
 SCALED = r"$\sqrt{n}\,\mathrm{Rad}$"
 
@@ -22,7 +22,7 @@ def families(ax: Axes, table: pd.DataFrame) -> None:
 
 def spike(ax: Axes, table: pd.DataFrame) -> None:
     rows = select(table, "spike", "scaled")
-    curve(ax, rows, "inputs", label="one spike")
+    curve(ax, rows, "inputs", label="spike")
     curve(ax, select(table, "spike", "bound"), "inputs", "bound", None, "corrected")
     curve(ax, select(table, "spike", "printed"), "inputs", "other", 1, "printed")
     title = f"Part 1 as printed (q = {rows['q'].max():g})"
@@ -39,4 +39,4 @@ def barron(ax: Axes, table: pd.DataFrame) -> None:
         )
         band(ax, lower, upper if dim <= 3 else lower, "n", series, f"{SHAPES[shape]}, d = {dim:g}")
     curve(ax, select(table, "barron", "bound").drop_duplicates("n"), "n", "bound", None, "bound")
-    finish(ax, "Part 2: the Barron ball", "weights $n$", SCALED + "$/LR^2$", "x", direct=True)
+    finish(ax, "Part 2", "number of weights $n$", SCALED + "$/LR^2$", "x", direct=True)

@@ -15,23 +15,26 @@ _EXPERIMENTS = ".claims.lemma_17.experiments:"
 class Lemma17Settings(Settings):
     sizes: Grid[Size] = Field(description="Numbers n of weights")
     exponents: Grid[Annotated[Finite, Field(ge=2, le=100)]] = Field(
-        description="Exponents q of part 1; 2 and 4 are always added"
+        description="Exponents q of the norm in part 1; 2 and 4 are always added"
     )
     evaluations: Annotated[Integer, Field(ge=10**6)] = Field(
-        description="Sign patterns times inputs in each estimate of part 1"
+        description="Work for each estimate in part 1: the number of random sign vectors times "
+        "the number of inputs"
     )
-    shapes: Grid[Literal["abs", "relu", "tanh"]] = Field(
-        description="Activations of part 2, each 1-Lipschitz and 0 at 0"
+    shapes: Grid[Literal["abs", "relu", "tanh"]] = Field(description="Activations in part 2")
+    dims: Grid[Dim] = Field(
+        description="Dimensions d in part 2; only 2 and 3 give a useful upper bound"
     )
-    dims: Grid[Dim] = Field(description="Dimensions of part 2; upper bounds need 2 or 3")
     draws: Annotated[Integer, Field(ge=128)] = Field(
-        description="Sign patterns in each estimate of part 2"
+        description="Number of random sign vectors for each estimate in part 2"
     )
-    repetitions: Repetitions = Field(description="Independent sets of weights")
+    repetitions: Repetitions = Field(description="Number of independent sets of weights")
     spike_exponent: Annotated[Finite, Field(gt=2, le=100)] = Field(
-        description="Exponent q of the counterexample to part 1"
+        description="Exponent q in the counterexample to part 1"
     )
-    spike_supports: Grid[Size] = Field(description="Numbers N of inputs in that counterexample")
+    spike_supports: Grid[Size] = Field(
+        description="Numbers N of inputs in the counterexample to part 1"
+    )
 
 
 def _lq_job(settings: Lemma17Settings, n: int) -> Job:
