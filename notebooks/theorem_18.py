@@ -1,9 +1,10 @@
 # %% [markdown]
 # # Theorem 18: random features approximate a whole ball of functions
 #
-# A function in the unit ball of $\mathcal{F}_p$ is an average of features $\varphi(\cdot, v)$, with
-# a density of norm at most 1 in $L^p$. Draw $m$ features once. Theorem 18 of arXiv:2305.05642v1
-# says that, with high probability, they approximate *every* such function with an error of order
+# A function in the unit ball of $\mathcal{F}_p$ is an average of $a(v)\,\varphi(\cdot, v)$ over the
+# weights $v$, where the *density* $a$ has norm at most 1 in $L^p$. Draw $m$ features once.
+# Theorem 18 of arXiv:2305.05642v1 says that, with high probability, they approximate *every* such
+# function with an error of order
 #
 # $$M\, m^{-1/p'}$$
 #
@@ -20,10 +21,11 @@ changes = {}  # settings to recompute with, such as {"dims": [5]}
 # %% [markdown]
 # ## The hardest target on the circle, by hand
 #
-# Take ReLU neurons and $p = 2$. Map each density to its function, and remove what the features can
-# fit. The largest singular value of that map is the worst error over the ball. By duality it is
-# also the largest norm of a function in the kernel's unit ball that vanishes at the weights, which
-# the library brackets from the kernel alone. The two differ by the error of the grid.
+# Take ReLU neurons and $p = 2$. The residual of the best fit by the drawn features is a linear
+# function of the target's density, so its largest singular value is the worst error over the ball.
+# By duality, the same number is the largest $L^2$ norm of a function in the kernel's unit ball that
+# is zero at the drawn weights. The library computes that from the kernel alone. The two results
+# differ a little, because the first uses a grid on the circle.
 
 # %%
 import matplotlib.pyplot as plt
@@ -49,24 +51,26 @@ print(f"worst error on the grid: {errors[0]:.4g}")
 print(f"by duality, on the whole circle: {dual.lower:.4g} to {dual.upper:.4g}")
 
 # %% [markdown]
-# The hardest density sits in the widest gap between the weights and their opposites. That is why
-# the true rate on a sphere follows the largest empty cap.
+# The density of the worst target is largest in the widest gap that the weights and their opposites
+# leave. That is why the error on a sphere depends on the largest region without a weight.
 
-# %%
-figure, ax = plt.subplots(figsize=(5.5, 2.6), layout="constrained")
+# %% alt="The worst target's density on the circle peaks in the widest gap between weights"
+figure, ax = plt.subplots(figsize=(4, 2.8), layout="constrained")
 degrees = np.degrees(angles)
-ax.plot(degrees, np.sqrt(size) * densities[0], label="hardest density")
+hardest = densities[0] * np.sign(max(densities[0], key=abs))  # its sign is arbitrary
+ax.plot(degrees, np.sqrt(size) * hardest, label="worst target")
 ax.plot(degrees[drawn], np.zeros(m), "ko", label="weights")
 ax.plot((degrees[drawn] + 180) % 360, np.zeros(m), "ko", fillstyle="none", label="their opposites")
 ax.set(xlabel="angle of the weight (degrees)", ylabel="density")
-figure.legend(loc="outside upper center", ncols=3, frameon=False)
+figure.legend(loc="outside upper center", ncols=2, frameon=False)
 plt.show()
 
 # %% [markdown]
 # ## The study
 #
-# The theorem covers all features, and the hardest are disjoint atoms: one that was never drawn
-# cannot be approximated at all. There the worst error is exact. On the sphere it is bracketed.
+# The hardest features for the theorem are *disjoint atoms*, which do not overlap: one that was
+# never drawn cannot be approximated at all. For them we know the worst error exactly. For neurons
+# on the sphere we compute a lower and an upper bound on it.
 
 # %%
 from rfdual.report.outcome import load_outcome
@@ -75,8 +79,8 @@ outcome = load_outcome("theorem_18", source, changes)
 outcome.figure()
 
 # %% [markdown]
-# On atoms the slopes should match the rate, which stops improving at $p = 2$. The rows with
-# radius 0 predict 0, and must miss it.
+# On atoms the measured `slope` should match the predicted `rate`, which stops improving at $p = 2$.
+# The rows with `radius` 0 always predict 0, so their slope must not match.
 
 # %%
 outcome.rows("atom_slopes", ["slope", "rate"])

@@ -1,4 +1,4 @@
-"""The table and the checks of Theorem 18. Errors are in units of the features' norm."""
+"""The table and the checks of Theorem 18. Errors are divided by the features' norm."""
 
 import numpy as np
 import pandas as pd
@@ -22,7 +22,7 @@ from rfdual.norms import conjugate
 from rfdual.protocol.check import Check, Sharpness
 
 ATOM_CASE = ["p", "radius"]
-GENEROUS_CONSTANT = 100.0  # stands for "any constant": the ratios that it meets grow without end
+GENEROUS_CONSTANT = 100.0  # stands for "any constant": the counterexamples need ever larger ones
 SLOPE_TOLERANCE = 0.15  # relative; a log-log slope bends by about 5% under log log m
 STATED, TRUE_EXPONENT = 0.5, 1.25  # the powers of the gap for ReLU at d = 3 and p = 2
 
@@ -80,15 +80,17 @@ def _rate_checks(atoms: pd.DataFrame) -> list[Check]:
     slopes = summarise(_atom_slopes(atoms), [*ATOM_CASE, "rate"], ["slope"])
     fitted = slopes.query("p <= 2 and radius > 0")
     text = (
-        r"On atoms, with bounded or free coefficients, the worst error's slope against $m/\log m$"
+        r"On disjoint atoms, the worst error has the slope $-1/p'$ against $m/\log m$ on "
+        "logarithmic axes, whether the coefficients are bounded or free."
     )
-    stated = follows("atoms_rate", text + " is $-1/p'$.", fitted)
-    zero = follows("zero_rate", "Predicting 0 has that slope too.", slopes.query("radius == 0"))
+    stated = follows("atoms_rate", text, fitted)
+    text = "The worst error of predicting 0 has the slope $-1/p'$ too."
+    zero = follows("zero_rate", text, slopes.query("radius == 0"))
     text = "The slope is $-1/2$ for every $p$, as for a Monte Carlo average."
     monte_carlo = follows("monte_carlo_rate", text, fitted.assign(rate=-0.5))
     text = "For $p > 2$ the median error's slope against $m$ is $-1/2$."
     beyond = follows("rate_beyond_two", text, slopes.query("p > 2"))
-    advice = "Raise atom_repetitions or atom_doublings."
+    advice = "Raise `atom_repetitions` or `atom_doublings`."
     return [
         statement("The rate, on disjoint atoms", stated, advice=advice),
         computation("Predicting 0 misses the rate", control(zero)),
@@ -101,15 +103,15 @@ def _bound_checks(atoms: pd.DataFrame) -> list[Check]:
     rows = atoms.query("radius > 0 and bound < 1")
     text = (
         r"On atoms, the worst error's $1-\delta$ quantile is at most $(10\log(m/\delta)/m)^{1/p'}$ "
-        r"wherever that is below 1. Their error is the same in every norm $L^q$ with $q \ge 2$."
+        r"wherever that is below 1. The error is the same in every norm $L^q$ with $q \ge 2$."
     )
     below = at_most("atoms_bound", text, rows["error"], rows["bound"])
-    text = r"That quantile is at least $(\log m/(2m))^{1/p'}$."
+    text = r"On atoms, the worst error's $1-\delta$ quantile is at least $(\log m/(2m))^{1/p'}$."
     least = (np.log(rows["m"]) / (2 * rows["m"])) ** (1 - 1 / rows["p"])
     above = at_least("atoms_attain_bound", text, rows["error"], least)
     return [
-        statement("The bound with its constants named, on atoms", below),
-        ours("Only its constant can be improved", above),
+        statement("The bound with explicit constants, on atoms", below),
+        ours("Only the explicit bound's constant can be improved", above),
     ]
 
 
@@ -122,7 +124,7 @@ def _example_checks(examples: pd.DataFrame) -> list[Check]:
 
     beyond = needs_any_constant("printed_beyond_two", "for $p > 2$", steep)
     printed = needs_any_constant("printed_confidence_term", r"with $M_q\log(1/\delta)$", scaled)
-    text = r"With $M_q^{p'}\log(1/\delta)$, the same example needs only the constant 1."
+    text = r"With $M_q^{p'}\log(1/\delta)$, eq. 29 holds on the counterexample with the constant 1."
     corrected = at_most("corrected_confidence_term", text, scaled["corrected_constant"], 1.0)
     return [
         statement("The rate for p above 2", beyond),
@@ -134,30 +136,35 @@ def _example_checks(examples: pd.DataFrame) -> list[Check]:
 def _sphere_checks(sphere: pd.DataFrame, delta: float) -> list[Check]:
     def under_bound(name: str, text: str, rows: pd.DataFrame) -> Check:
         rows = rows[rows["bound"] < rows["trivial"]]
-        text += " Only widths where the bound is below the error of predicting 0 count."
+        text += " Only values of $m$ where the bound is below the error of predicting 0 count."
         measured = Ends(rows["lower"], rows["upper"])
         return usually_at_most(name, text, measured, rows["bound"], failure_probability=delta)
 
     is_free = np.isinf(sphere["radius"])
     text = "On the whole sphere, for $p = q = 2$, the worst error is at most the explicit bound."
     free = under_bound("sphere_bound", text, sphere[is_free])
-    text = r"So it is with $\|c\|_2 \le \sqrt{2m}$."
+    text = r"The explicit bound also holds on the sphere with $\|c\|_2 \le \sqrt{2m}$."
     bounded = under_bound("sphere_bound_constrained", text, sphere[~is_free])
+    advice = "Add a larger value to `widths`"
     return [
-        ours("The bound on the sphere, for free coefficients", free, advice="Raise widths."),
-        statement("The same with bounded coefficients", bounded, advice="Raise constrained_up_to."),
+        ours("The bound on the sphere, for free coefficients", free, advice=advice),
+        statement(
+            "The bound on the sphere, for bounded coefficients",
+            bounded,
+            advice=advice + ", and raise `constrained_up_to` to it",
+        ),
     ]
 
 
 def _cap_checks(caps: pd.DataFrame) -> list[Check]:
     slopes, halfway = summarise(_cap_slopes(caps), ["dim"], ["slope"]), (TRUE_EXPONENT - STATED) / 2
-    text = "For ReLU at $d = 3$ and $p = 2$, the error follows the gap to the power "
+    text = "For ReLU at $d = 3$ and $p = 2$, the error is proportional to the gap to the power "
     true = _has_slope("sphere_exponent", text + "$5/4$.", slopes, TRUE_EXPONENT, halfway)
     stated = _has_slope("sphere_attains_rate", text + "$1/2$.", slopes, STATED, halfway)
-    advice = "Raise cap_repetitions or spread cap_widths."
+    advice = "Raise `cap_repetitions`, or give `cap_widths` a wider range."
     return [
         ours("The true exponent in three dimensions", true, advice=advice),
-        computation("The data tell it from the theorem's exponent", control(stated), advice=advice),
+        computation("The theorem's exponent does not fit ReLU", control(stated), advice=advice),
     ]
 
 
@@ -182,7 +189,8 @@ def sharpness(results: Results) -> list[Sharpness]:
     widest = sphere[np.isinf(sphere["radius"]) & (sphere["m"] == sphere["m"].max())]
     widest = widest.groupby(["kernel", "dim"])[["m", "lower", "trivial"]].mean()
     best, neural = stated(atoms, atoms["p"]), stated(widest, 2)
-    basis, share = "eq. 29 with the constant 1, on ", neural / widest["trivial"]
+    basis = "the worst error against the theorem's bound with the constant 1, on "
+    share = neural / widest["trivial"]
     return [
         by_ratio(atoms["error"], best, basis + "disjoint atoms", share_of_trivial=best),
         by_ratio(

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from rfdual.claims.common.cases import leading_case
 from rfdual.claims.common.plots import curve, finish, select
 
-WIDTH, ERROR = "features $m$", "worst $L^2$ error / $M$"
+WIDTH, ERROR = "number of features $m$", "worst $L^2$ error / $M$"
 BOUND, ZERO = ("bound", "our bound"), ("trivial", "predicting 0")
 
 
@@ -37,7 +37,7 @@ def sphere(ax: Axes, table: pd.DataFrame) -> None:
         curve(ax, errors, "m", series=series, label=f"d = {dim:g}")
         curve(ax, select(rows, "sphere", "trivial", dim=dim), "m", "trivial")
     curve(ax, select(rows, "sphere", "bound").drop_duplicates("m"), "m", "bound", None)
-    finish(ax, "The sphere", WIDTH, ERROR, "xy", (BOUND, ZERO), direct=True, case=kernel)
+    finish(ax, "On the sphere", WIDTH, ERROR, "xy", (BOUND, ZERO), direct=True, case=kernel)
 
 
 def true_exponent(ax: Axes, table: pd.DataFrame) -> None:

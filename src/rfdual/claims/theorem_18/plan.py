@@ -17,29 +17,37 @@ Power = Annotated[Number, Field(ge=1.05, le=2)]
 
 
 class Theorem18Settings(KernelSettings):
-    exponents: Grid[Power] = Field(description="Exponents p on atoms; 1.5 and 2 are always added")
-    steep_exponents: Grid[Annotated[Number, Field(ge=4)]] = Field(
-        description="Exponents p beyond the theorem's range; inf is allowed"
+    exponents: Grid[Power] = Field(
+        description="Exponents p for the features that do not overlap (disjoint atoms); "
+        "1.5 and 2 are always added"
     )
-    delta: Annotated[Number, Field(ge=0.01, le=0.5)] = Field(description="Failure probability")
+    steep_exponents: Grid[Annotated[Number, Field(ge=4)]] = Field(
+        description="Exponents p for which the theorem's rate should fail; inf is allowed"
+    )
+    delta: Annotated[Number, Field(ge=0.01, le=0.5)] = Field(
+        description="Probability with which the bound may fail"
+    )
     repetitions: Repetitions = Field(description="Independent draws of the weights on the sphere")
-    atom_repetitions: Repetitions = Field(6, description="Independent repetitions on atoms")
+    atom_repetitions: Repetitions = Field(6, description="Repetitions of the experiment on atoms")
     atom_doublings: Annotated[Integer, Field(ge=6, le=24)] = Field(
         description="On atoms, the number of features starts at 64 and doubles this many times"
     )
     atom_trials: Annotated[Integer, Field(ge=50)] = Field(
-        description="Draws of the features behind each quantile on atoms; at least 5/delta"
+        description="Draws of the features for each quantile of the error on atoms; "
+        "at least 5/delta"
     )
     dims: Grid[Dim] = Field(description="Ambient dimensions on the sphere")
     widths: Grid[Width] = Field(description="Numbers m of features on the sphere")
     constrained_up_to: Size = Field(
-        description="Bounded coefficients are bracketed too at the largest m up to this, or else "
-        "at the smallest. For ReLU the bound says nothing below about 300"
+        description="Bounded coefficients are tested at one of the widths: the largest up to this "
+        "value, or else the smallest. For ReLU, the bound beats predicting 0 from about m = 300"
     )
     cap_widths: Grid[Annotated[Size, Field(ge=50)]] = Field(
-        [80, 400], description="Numbers m of ReLU features that measure the true exponent at d = 3"
+        [80, 400], description="Numbers m of ReLU features for measuring the true exponent at d = 3"
     )
-    cap_repetitions: Repetitions = Field(10, description="Independent draws of their weights")
+    cap_repetitions: Repetitions = Field(
+        10, description="Independent draws of the weights at each of cap_widths"
+    )
 
     @model_validator(mode="after")
     def _enough_trials(self) -> Self:

@@ -14,14 +14,14 @@ from numpy.typing import ArrayLike
 
 from rfdual.norms import Array, conjugate
 
-# The radius, in the root mean square of the coefficients, at which the p = 2 bound holds.
+# The explicit bound for p = 2 holds when the coefficients' root mean square is at most this.
 COEFFICIENT_RADIUS = math.sqrt(2)
 _FAMILY_STEP = 1.1  # the ratio between one number of atoms and the next
 
 
 @dataclass(frozen=True, eq=False)
 class AtomDraw:
-    """All that matters of a draw of features, or of an array of draws.
+    """What the error depends on in a draw of features, or in an array of draws.
 
     ``missed`` counts the atoms never drawn, and ``rarest`` is the least share of the draws that
     any one atom got.
@@ -55,12 +55,12 @@ class AtomDraw:
 
 
 def _draws(m: int, trials: int, rng: np.random.Generator) -> list[AtomDraw]:
-    """Draws of m features, for numbers of atoms from 1 to above the hardest."""
+    """Draws of m features for numbers of atoms from 1 to 2m, a range that holds the hardest."""
     least, most = m / (3 * math.log(m)), 2 * m
     near = np.geomspace(least, most, math.ceil(math.log(most / least, _FAMILY_STEP)))
     # Without the small numbers, predicting 0 would follow the rate too.
     sizes = np.append(np.geomspace(1, least, 4), near)
-    draws, places = [], rng.random((trials, m))  # one set of places serves every number of atoms
+    draws, places = [], rng.random((trials, m))  # shared by all numbers of atoms
     for size in np.unique(sizes.astype(int)):
         counts = [np.bincount((size * row).astype(int), minlength=size) for row in places]
         draws.append(AtomDraw.from_counts(counts))
@@ -76,10 +76,10 @@ def hardest_atoms(
     trials: int,
     repetitions: int,
 ) -> pd.DataFrame:
-    """The error that a share delta of the draws reach, at the hardest number of atoms.
+    """The 1 - delta quantile of the worst error, at the number of atoms that makes it largest.
 
-    Up to p = 2 it is the same in every norm q >= 2. Above, the question is what a typical draw
-    cannot do, so the error is the median, in L2 with free coefficients. The radius 0 predicts 0.
+    For p <= 2 it is the same in every norm q >= 2. For p > 2 we show that a typical draw fails,
+    so the error is the median, in L2 with free coefficients. The radius 0 predicts 0.
     """
     cases = [(p, math.inf) for p in exponents]
     cases += [(p, radius) for p in exponents if p <= 2 for radius in (COEFFICIENT_RADIUS, 0.0)]

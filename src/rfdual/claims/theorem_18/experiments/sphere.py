@@ -1,6 +1,6 @@
 """The worst L2 error of approximating the unit ball of F_2 by random neurons on the sphere.
 
-By Theorem 14 it is the L2 I-complexity at the weights. Errors are over the features' norm M.
+By Theorem 14 it is the L2 I-complexity at the weights. Errors are divided by the features' norm M.
 """
 
 import math
