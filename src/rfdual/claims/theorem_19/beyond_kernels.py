@@ -27,7 +27,7 @@ def _setting(ax: Axes, table: pd.DataFrame, setting: str) -> None:
     fits, ridge = rows[rows["method"] == "lp_fit"], rows[rows["method"].str.endswith("ridge")]
     floor = select(table, "separation", "linear_floor", setting=setting).drop_duplicates("dim")
     if len(floor):
-        curve(ax, floor, "dim", "bound", RIVAL, "proved floor for every kernel")
+        curve(ax, floor, "dim", "bound", RIVAL, "lower bound for every kernel")
     curve(ax, ridge, "dim", series=RIVAL, label="tuned kernel ridge")
     exponents = sorted(every.loc[every["method"] == "lp_fit", "p"].unique())
     if setting == "sparse_relu":

@@ -26,6 +26,7 @@ from rfdual.protocol.check import Check, Sharpness
 _CASE = ["setting", "dim", "method", "p"]
 _SPHERE = ["target", "dim", "p", "n", "ratio"]
 _ERRORS = ["lp_fit", "least_norm", "best_ridge", "over_best_ridge"]
+_FIT = r"the $\ell_p$ fit"
 # Room for the interval and for terms of lower order; neighbouring rates differ by 1/6 or more.
 _SLOPE_TOLERANCE = 0.1
 
@@ -37,7 +38,7 @@ def _separation(results: Results) -> pd.DataFrame:
 
 
 def _parities(results: Results) -> pd.DataFrame:
-    """Samples over p'‖f‖². Ridge regression faces the term of the least p."""
+    """Samples divided by p'‖f‖², with the smallest p for ridge regression."""
     rows = results["separation"].query("setting == 'parities'")
     p = rows["p"].mask(rows["method"] == "ridge", rows["p"].min())
     term = p / (p - 1) * comb(rows["dim"], 3) ** (2 - 2 / p)
@@ -85,30 +86,37 @@ def tabulate(results: Results) -> pd.DataFrame:
 
 def _sample_checks(parities: pd.DataFrame, separation: pd.DataFrame) -> list[Check]:
     def within_term(name: str, method: str, who: str) -> Check:
-        text = rf"{who} learns a parity from at most $p'\Vert f\Vert^2$ samples, whatever $d$ is."
+        text = rf"{who} learns a parity from at most $p'\Vert f\Vert^2$ samples, for each $d$."
         needed = _interval(parities[parities["method"] == method], _CASE, "over_term")
         return at_most(name, text, needed, 1.0)
 
     means = separation.groupby(_CASE)[["samples", "linear_floor"]].mean().dropna().reset_index()
     share = means["samples"] / means["linear_floor"]
     fits = parities.query("method == 'lp_fit'").groupby(_CASE)["over_term"].mean()
-    text = r"On average it needs at least $p'\Vert f\Vert^2/8$ samples, for every $d$ and $p$."
+    text = r"On average the fit needs at least $p'\Vert f\Vert^2/8$ samples, for each $d$ and $p$."
     sharp = at_least("samples_follow_the_norm", text, Ends(fits, np.inf), 1 / 8)
     least = share[means["method"] == "lp_fit"].groupby(means["setting"]).min()
-    text = "On parities and on sparse neurons, it comes to need under half the kernels' floor."
+    text = (
+        "On parities and on sparse neurons, the fit at its best $d$ and $p$ needs at most half "
+        "of the samples that every kernel method needs."
+    )
     beyond = at_most("beyond_kernels", text, Ends(0.0, least), 0.5)
-    text = "On parities, tuned ridge regression needs the floor's samples, to within 25%."
+    text = "On parities, ridge regression is within 25% of the lower bound for every kernel."
     ridge = share[(means["method"] == "ridge") & (means["setting"] == "parities")]
     floor = equal("ridge_meets_the_floor", text, ridge.tail(1), 1.0, atol=0.25)  # the largest d
     own = within_term("samples", "lp_fit", r"The $\ell_p$ fit")
     rival = control(within_term("ridge_samples", "ridge", "Tuned ridge regression"))
-    advice = "Raise separation_repetitions, and spread parity_dims from 10 upwards."
+    advice = (
+        "Raise `separation_repetitions`, and give `parity_dims` a wide range that starts at 10."
+    )
     return [
-        statement("The samples follow the norm of the target", own, advice=advice),
-        computation("Ridge regression needs more", rival, advice=advice),
-        ours("The term in the samples is sharp", sharp, advice=advice),
-        ours("The fit goes beyond every kernel", beyond, advice="Raise the largest dimensions."),
-        ours("Ridge regression is slower, but has no curse", floor, advice=advice),
+        statement("The target's norm sets the samples needed", own, advice=advice),
+        computation("Ridge regression needs more samples", rival, advice=advice),
+        ours("The fit needs a fixed share of those samples", sharp, advice=advice),
+        ours(
+            "The fit beats every kernel", beyond, advice="Extend `parity_dims` and `sparse_dims`."
+        ),
+        ours("Ridge regression is slower, but has no curse of dimension", floor, advice=advice),
     ]
 
 
@@ -119,7 +127,7 @@ def _rate_checks(noise: pd.DataFrame, features: pd.DataFrame) -> list[Check]:
         return rate(name, text, slopes, "<=", -0.5, atol=_SLOPE_TOLERANCE)
 
     def in_width(name: str, quantity: str, who: str) -> Check:
-        text = f"With endless samples, the squared error of {who} falls like $m^{{-2/p'}}$."
+        text = f"With infinite data, the squared error of {who} falls like $m^{{-2/p'}}$."
         stated = 2 / np.unique(features["p"]) - 2
         return rate(name, text, _slopes(features, quantity), "=", stated, atol=_SLOPE_TOLERANCE)
 
@@ -127,27 +135,33 @@ def _rate_checks(noise: pd.DataFrame, features: pd.DataFrame) -> list[Check]:
     critical = _slopes(noise.query("regime == 'critical'"), "error")
     sharp = rate("noise_term_is_sharp", text, critical, ">=", -0.5, atol=_SLOPE_TOLERANCE)
     squares = in_noise("noise_least_squares", "least_squares", "least squares")
-    advice = "Raise hard_repetitions or spread the scales."
+    zero_in_noise = control(in_noise("noise_zero", "zero", "predicting 0"))
+    zero_in_width = control(in_width("width_zero", "zero", "predicting 0"))
+    advice = "Raise `hard_repetitions`, or give `scales` a wider range."
     return [
-        statement("The noise's term", in_noise("noise_term", "error", "eq. 30"), advice=advice),
-        computation("Least squares misses it", control(squares), advice=advice),
-        computation("Predicting 0 misses it", control(in_noise("noise_zero", "zero", "0"))),
-        ours("The noise's term is sharp", sharp, advice=advice),
-        statement("The term in m", in_width("width_term", "error", "eq. 30"), advice=advice),
-        computation("Predicting 0 misses that too", control(in_width("width_zero", "zero", "0"))),
+        statement("The rate with noise", in_noise("noise_term", "error", _FIT), advice=advice),
+        computation("Least squares misses the rate with noise", control(squares), advice=advice),
+        computation("Predicting 0 misses the rate with noise", zero_in_noise),
+        ours("The rate with noise cannot be improved", sharp, advice=advice),
+        statement("The rate in the features", in_width("width_term", "error", _FIT), advice=advice),
+        computation("Predicting 0 misses the rate in the features", zero_in_width),
     ]
 
 
 def _width_checks(widths: pd.DataFrame) -> list[Check]:
     def learns(name: str, quantity: str, who: str) -> Check:
-        text = f"With noise, {who} halves the error of predicting 0 at each $m$ from $n/4$ on."
+        text = f"With noise, {who} has at most half the squared error of predicting 0 at each $m$."
         return at_most(name, text, _geometric(widths, ["ratio"], quantity), 0.5)
 
-    own = learns("any_width", "lp_fit", "eq. 30")
-    rival = control(learns("interpolant_at_any_width", "least_norm", "the fit of least norm"))
+    own = learns("any_width", "lp_fit", _FIT)
+    rival = control(learns("interpolant_at_any_width", "least_norm", "the fit of minimum norm"))
     return [
-        statement("No overparameterisation is needed", own, advice="Raise gain_repetitions."),
-        computation("The interpolant needs it", rival, advice="Raise gain_repetitions."),
+        statement(
+            "The fit learns with few features or many", own, advice="Raise `gain_repetitions`."
+        ),
+        computation(
+            "Without the constraint it fails at m = n", rival, advice="Raise `gain_repetitions`."
+        ),
     ]
 
 
@@ -160,16 +174,17 @@ def _gain_checks(gains: pd.DataFrame, outside: pd.DataFrame) -> list[Check]:
     def finding(name: str, title: str, among: pd.DataFrame, target: str, **limit: float) -> Check:
         low, high = _geometric(among[among["target"] == target], ["target"], "over_best_ridge")
         [(side, value)] = limit.items()
-        text = f"The 95% interval of the fit's error over the best ridge's lies {side} {value:g}."
+        text = "The fit's squared error, divided by that of tuned ridge regression, has a 95% "
+        text += f"interval {side} {value:g}."
         compare, ends = (at_most, (0.0, high)) if side == "below" else (at_least, (low, np.inf))
-        advice = "Raise gain_repetitions or the largest of gain_ratios."
+        advice = "Raise `gain_repetitions`, or add a larger value to `gain_ratios`."
         return ours(title, compare(name, text, Ends(*ends), value), advice=advice)
 
     return [  # ridge itself, at a penalty off the grid, can score just under 1
         finding("outside_the_rkhs", "A gain outside the RKHS", many, "singular", below=0.8),
         finding("beats_best_ridge", "A gain on a peaked density", many, "peaked", below=0.8),
-        finding("gain_is_modest", "It is modest at the largest d", highest, "peaked", above=0.1),
-        finding("gain_needs_features", "It is gone at m = 2n", few, "peaked", above=0.8),
+        finding("gain_is_modest", "That gain is modest at large d", highest, "peaked", above=0.1),
+        finding("gain_needs_features", "That gain is gone at m = 2n", few, "peaked", above=0.8),
         finding("loses_to_best_ridge", "A loss with no peak", many, "spread", above=1.0),
     ]
 
@@ -182,16 +197,16 @@ def _bound_checks(bounded: pd.DataFrame, examples: pd.DataFrame) -> list[Check]:
 
     text = r"The squared error is under our explicit bound in a share $1 - 3\delta$ of fits."
     explicit = usually("explicit_bound", text, "error", "bound", 3)
-    text = "The ball holds a model within the explicit bound on the sample."
+    text = "Some model within the constraint has an error on the sample below our explicit bound."
     lemma_31 = usually("lemma_31", text, "misfit", "misfit_bound", 1)
     text = r"At least one of the two terms $M\log(1/\delta)$ holds with a constant up to 1000."
     needed = examples.groupby("scarce")["printed_constant"].max().min()
     printed = at_most("printed_confidence_terms", text, needed, 1000.0, expected="violated")
-    text = "With the powers of $M$, the same examples need only the constant 1."
+    text = "With the corrected powers of $M$, both counterexamples need only the constant 1."
     corrected = at_most("corrected_confidence_terms", text, examples["corrected_constant"], 1.0)
-    advice = "Raise the largest of bound_sizes."
+    advice = "Add a larger value to `bound_sizes`."
     return [
-        statement("The bound, with its constants named", explicit, advice=advice),
+        statement("The bound with explicit constants", explicit, advice=advice),
         statement("Lemma 31: approximation on the sample", lemma_31, advice=advice),
         statement("The confidence terms as printed", printed),
         statement("The confidence terms as corrected", corrected),
@@ -202,13 +217,13 @@ def _lemma_checks(generalisation: pd.DataFrame, lemmas: pd.DataFrame) -> list[Ch
     def share(*quantities: str) -> Ends:
         return _interval(lemmas, ["family", "p", "n"], *quantities, level=1 - FALSE_ALARM)
 
-    text = "The model that generalises worst obeys the lemma with $K = 1$; a miss is undecided."
+    text = "The model that generalises worst obeys the lemma with the constant $K = 1$."
     lemma_29 = at_most("lemma_29", text, Ends(0.0, generalisation["constant"]), 1.0)
-    text = r"The Rademacher and Gaussian complexities over $C M G_{p'}/\sqrt{n}$ are at most $1$."
+    text = r"The Rademacher and Gaussian complexities are at most $C M G_{p'}/\sqrt{n}$."
     lemma_30 = at_most("lemma_30", text, share("rademacher", "gaussian"), 1.0)
     text = r"The $1 - \delta$ quantile of the largest correlation with noise is under its bound."
     lemma_32 = at_most("lemma_32", text, share("quantile"), 1.0)
-    advice = "Raise lemma_batches."
+    advice = "Raise `lemma_batches`."
     return [
         statement("Lemma 29: generalisation under a smooth loss", lemma_29),
         statement("Lemma 30: the model's complexity", lemma_30, advice=advice),
@@ -220,7 +235,7 @@ def check(results: Results) -> list[Check]:
     gaps = pd.concat([rows["gap"] for rows in results.values() if "gap" in rows])
     text = r"Every $\ell_p$ fit is optimal to a relative duality gap of $10^{-8}$."
     certified = at_most("fits_certified", text, gaps, 1e-8)
-    text = "Every method reached the level of error within the samples tried."
+    text = "Every method reached the required error within the samples tried."
     ended = at_least("searches_ended", text, Ends(results["separation"]["reached"], 1.0), 1.0)
     return [
         *_sample_checks(_parities(results), _separation(results)),
@@ -230,20 +245,20 @@ def check(results: Results) -> list[Check]:
         *_bound_checks(results["bounded"], results["examples"]),
         *_lemma_checks(results["generalisation"], results["lemmas"]),
         computation("The fits are optimal", certified),
-        computation("The counts of samples are complete", ended, advice="Raise most_samples."),
+        computation("The counts of samples are complete", ended, advice="Raise `most_samples`."),
     ]
 
 
 def sharpness(results: Results) -> list[Sharpness]:
     """By exponents, since the theorem names no constant."""
     critical = _slopes(results["noise"].query("regime == 'critical'"), "error")
-    noisy = r"one target among $\sqrt n$ orthonormal features"
+    noisy = r"the squared error when the target is one of $\sqrt n$ orthonormal features"
     p = results["features"]["p"].min()
     in_width = _slopes(results["features"][results["features"]["p"] == p], "error")
-    rare = f"a target that needs ever rarer features, at $p = {p:g}$"
+    rare = f"a target built from features that are ever less likely to be drawn, at $p = {p:g}$"
     return [
-        by_exponents(-0.5, critical, "n", noisy, part="noisy"),
-        by_exponents(2 / p - 2, in_width, "m", rare, part="few features"),
+        by_exponents(-0.5, critical, "n", noisy, part="with noise"),
+        by_exponents(2 / p - 2, in_width, "m", rare, part="with few features"),
     ]
 
 
@@ -252,15 +267,15 @@ def _gap(rows: pd.DataFrame, setting: str) -> Quoted:
     rows = rows[rows["setting"] == setting]
     fits = at_largest(rows.query("quantity == 'samples' and method == 'lp_fit'"), "dim")
     rows = rows[rows["dim"].isin(fits["dim"])]
-    kernels, rival = rows.query("quantity == 'linear_floor'"), "the proved floor for every kernel"
+    kernels, rival = rows.query("quantity == 'linear_floor'"), "the lower bound for every kernel"
     if kernels.empty:
         kernels, rival = rows.query("method in ('ridge', 'kernel_ridge')"), "tuned kernel ridge"
     ours, theirs = fits["mean"].min(), kernels["mean"].min()
     return {
         f"{setting}_dim": (fits["dim"].max(), f"The largest dimension for {setting}"),
-        f"{setting}_samples": (ours, "Samples that the fit needs there, at its best p"),
-        f"{setting}_kernel_samples": (theirs, f"Samples there of {rival}"),
-        f"{setting}_gap": (theirs / ours, "Their ratio, the gap to kernels"),
+        f"{setting}_samples": (ours, "Samples of the fit in that dimension, at its best p"),
+        f"{setting}_kernel_samples": (theirs, f"Samples in that dimension, for {rival}"),
+        f"{setting}_gap": (theirs / ours, "The kernel's samples divided by the fit's"),
     }
 
 

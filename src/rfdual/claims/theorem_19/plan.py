@@ -16,43 +16,54 @@ _Exponent = Annotated[Number, Field(ge=1.05, lt=2)]
 
 class Theorem19Settings(Settings):
     parity_dims: Grid[Annotated[_Dim, Field(ge=10)]] = Field(
-        description="Dimensions d of the parities, which have d(d - 1)(d - 2)/6 features"
+        description="Dimensions d for parities (products of three input signs), which have "
+        "d(d - 1)(d - 2)/6 features"
     )
-    sparse_dims: Grid[_Dim] = Field(description="Dimensions d of the sparse ReLU neurons")
+    sparse_dims: Grid[_Dim] = Field(description="Dimensions d for sparse ReLU neurons")
     fourier_dims: Grid[Annotated[Integer, Field(ge=2, le=6)]] = Field(
-        description="Dimensions d of the Fourier features; each one more costs about 20 times more"
+        description="Dimensions d for Fourier features; adding 1 multiplies the time by about 20"
     )
-    separation_exponents: Grid[_Exponent] = Field(description="Exponents p in these three settings")
-    separation_repetitions: Repetitions = Field(description="Their independent data sets")
+    separation_exponents: Grid[_Exponent] = Field(
+        description="Exponents p for parities, sparse ReLU neurons and Fourier features"
+    )
+    separation_repetitions: Repetitions = Field(
+        description="Independent data sets for parities, sparse ReLU neurons and Fourier features"
+    )
     most_samples: Annotated[Size, Field(ge=200)] = Field(
-        description="The most samples tried; a case that may need over a quarter of it is left out"
+        description="The largest number of samples tried; a method that is expected to need more "
+        "than a quarter of it is left out, except at the smallest p"
     )
     gain_dims: Grid[_Dim] = Field(
-        description="Dimensions d of the comparison with ridge regression, at n = d(d + 3)/2"
+        description="Dimensions d for the comparison with ridge regression on the sphere, which "
+        "uses d(d + 3)/2 samples"
     )
     gain_ratios: Grid[Annotated[Size, Field(ge=2)]] = Field(
-        description="Numbers of features per sample in that comparison; 2 is always added"
+        description="Numbers of features per sample on the sphere; 2 is always added"
     )
-    gain_exponents: Grid[_Exponent] = Field(description="Its exponents p")
+    gain_exponents: Grid[_Exponent] = Field(description="Exponents p on the sphere")
     gain_repetitions: Repetitions = Field(description="Independent data sets on the sphere")
     exponents: Grid[Annotated[Number, Field(ge=1.05, le=2)]] = Field(
-        description="Exponents p for the terms in the noise and in m, the bound and the lemmas"
+        description="Exponents p for the rates in n and m, the explicit bound and the lemmas"
     )
     scales: Grid[Annotated[Size, Field(ge=16)]] = Field(
-        description="Scales s of those terms: about s features at n = 4s and n = s^2, and m = s^2"
+        description="Sizes s for measuring the rates. With noise, about s features are fitted to "
+        "4s and to s^2 samples; without noise, m = s^2"
     )
-    hard_repetitions: Repetitions = Field(description="Draws at each scale")
+    hard_repetitions: Repetitions = Field(description="Independent data sets at each of scales")
     bound_sizes: Grid[Annotated[Size, Field(ge=3)]] = Field(
-        description="Sizes n = m for the explicit bound, which says nothing below about 100,000"
+        description="Sizes n = m for the explicit bound, which beats predicting 0 only from "
+        "about 100,000"
     )
-    repetitions: Repetitions = Field(description="Independent data sets at each of those sizes")
+    repetitions: Repetitions = Field(description="Independent data sets at each of bound_sizes")
     delta: Annotated[Number, Field(gt=0, lt=1 / 3)] = Field(
-        description="Failure probability of each of the three steps of the bound"
+        description="Probability with which each of the explicit bound's three steps may fail"
     )
     lemma_sizes: Grid[Annotated[Size, Field(ge=4)]] = Field(
         description="Sample sizes n for Lemmas 30 and 32"
     )
-    lemma_batches: Repetitions = Field(description="Batches of 1000 noise vectors for those lemmas")
+    lemma_batches: Repetitions = Field(
+        description="Batches of 1000 noise vectors for Lemmas 30 and 32"
+    )
 
 
 def _job(function: str, seconds: float, megabytes: float, **params: Any) -> Job:
@@ -60,7 +71,7 @@ def _job(function: str, seconds: float, megabytes: float, **params: Any) -> Job:
 
 
 def _separation_job(s: Theorem19Settings, setting: str, dim: int) -> Job:
-    """``needs`` are rough guesses of the samples, for each p; p = 2 stands for ridge regression."""
+    """``needs`` holds a rough guess of the samples needed at each p, to leave out costly cases."""
     features, weight, rivals, level = {
         "parities": (math.comb(dim, 3), 0.6, [], 0.1),
         "sparse_relu": (2 * dim * (dim - 1), 1.0, ["network"], 0.1),

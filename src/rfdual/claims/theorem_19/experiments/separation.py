@@ -28,7 +28,7 @@ def ridge_weights(gram: Array, y: Array, penalties: tuple[float, ...] = _PENALTI
 
 
 def least_error(predictions: Array, truth: Array) -> float:
-    """The squared error over that of predicting 0; of several rows, the best."""
+    """The squared error divided by that of predicting 0; of several predictions, the least."""
     return float(np.min(np.sum((predictions - truth) ** 2, axis=-1)) / (truth @ truth))
 
 
@@ -72,7 +72,7 @@ def sparse_relu(rng: np.random.Generator, test: Array) -> Problem:
 
 
 def fourier(rng: np.random.Generator, test: Array) -> Problem:
-    """Cosines of Gaussian frequencies. The target's frequencies crowd about (2, ..., 2)."""
+    """Cosines of Gaussian frequencies. The target's frequencies lie near (2, ..., 2)."""
     dim = test.shape[1]
     weights = _FREQUENCY * rng.standard_normal((dim, 250 * 3**dim), np.float32)
     on_test = weights.T @ test.T.astype(np.float32)  # single precision is far faster
@@ -89,7 +89,7 @@ def fourier(rng: np.random.Generator, test: Array) -> Problem:
 
 
 def even_gaussian(left: Array, right: Array, bandwidth: float) -> Array:
-    """E cos(w·x) cos(w·x') for w ~ N(0, bandwidth² I). Like the features, it knows f is even."""
+    """E cos(w·x) cos(w·x') for w ~ N(0, bandwidth² I). It is even, as the features are."""
     products = bandwidth**2 * left @ right.T
     squares = bandwidth**2 * np.add.outer((left**2).sum(axis=1), (right**2).sum(axis=1)) / 2
     return (np.exp(products - squares) + np.exp(-products - squares)) / 2

@@ -1,7 +1,7 @@
 """The fit of eq. 30 beside its rivals, for ReLU neurons with dense weights on the sphere.
 
-An average of such neurons is nearly affine. So that linear regression cannot pass for learning,
-the affine part is taken out of every feature and target.
+An average of such neurons is nearly affine. Linear regression alone would fit it well, so the
+affine part is removed from every feature and target.
 """
 
 import math
@@ -69,9 +69,9 @@ def fit_with_rivals(
     noise: float,
     repetitions: int,
 ) -> pd.DataFrame:
-    """Squared errors over that of predicting 0, with m = ratio * n features.
+    """Squared errors divided by that of predicting 0, with m = ratio * n features.
 
-    ``noise`` is over the target's L² norm. The test error picks the penalty of ``best_ridge``.
+    ``noise`` is relative to the target's L² norm. ``best_ridge`` has the least test error.
     """
     values, norm = {"peaked": peaked, "spread": spread, "singular": singular}[target](dim, p)
     mean, rows = Spectrum("relu", dim).coefficients(0)[0], []

@@ -19,12 +19,12 @@ _DRAWS_PER_BATCH = 1000
 
 
 def _shares(rng: np.random.Generator, size: int, count: int, draws: int | None = None) -> Array:
-    """How ``size`` draws fall on ``count`` equally likely outcomes."""
+    """The share of ``size`` draws that each of ``count`` equally likely outcomes gets."""
     return rng.multinomial(size, np.full(count, 1 / count), draws) / size
 
 
 def observe(rng: np.random.Generator, n: int, atoms: int) -> tuple[Array, Array]:
-    """The design and the unit noise of n samples, with one weighted row for each input drawn."""
+    """The feature matrix and unit noise of n samples, with one weighted row per distinct input."""
     shares = _shares(rng, n, atoms)
     design = (np.sqrt(shares)[:, None] * hadamard(atoms))[shares > 0]
     return design, rng.standard_normal(len(design)) / math.sqrt(n)
@@ -96,11 +96,11 @@ def fit_under_bound(
 
 
 def counterexamples(*, decades: int) -> pd.DataFrame:
-    """Two fits on events of probability above delta, and the constant that each reading needs.
+    """Two fits on events of probability above delta, and the constant that each bound needs.
 
     There are two inputs and two atoms, each M on one input and 0 on the other; p = 2, there is no
     noise, and the target is the first atom. All s = M features, or all s samples, miss it; the
-    other size is s². ``printed`` changes the scarce size's confidence term alone.
+    other size is s². ``printed`` has the printed confidence term for the size s only.
     """
     rows = []
     even, missing = np.full(2, 0.5), np.array([0.0, 1.0])
