@@ -1,18 +1,17 @@
 # %% [markdown]
 # # Theorem 20: no estimator beats the spectral floor in the uniform norm
 #
-# **The statement** (arXiv:2305.05642v1). Features $\varphi(x, v)$ and a measure $\gamma$ on the
-# inputs give the *dual kernel* $\int \varphi(x, v)\,\varphi(x, v')\,d\gamma(x)$ on the weights. Its
-# *root tail* is the root of the sum of its eigenvalues after the $n$ largest, and the *floor*
-# $\tilde\Lambda(n)$ is the largest root tail over all $\gamma$. On the unit ball of
-# $\mathcal{F}_2$, the uniform error of the best estimator on its worst target is, up to constants,
-# at least
+# Features $\varphi(x, v)$ and a probability measure $\gamma$ on the inputs give the *dual kernel*
+# $\int \varphi(x, v)\,\varphi(x, v')\,d\gamma(x)$ on the weights. Drop its $n$ largest eigenvalues,
+# sum the others, and take the square root. The *floor* $\tilde\Lambda(n)$ is the largest such value
+# over all $\gamma$. Theorem 20 of arXiv:2305.05642v1 bounds the uniform error of the best estimator
+# on its worst target in the unit ball of $\mathcal{F}_2$. Up to a constant, that error is at least
 #
-# 1. $\tilde\Lambda(n)$, from exact values at any $n$ inputs;
-# 2. $\min(1, \varsigma/\sqrt{\kappa})\,\tilde\Lambda(n)$ in the mean, from random inputs with noise
-#    $\varsigma$, where $\kappa$ is the trace.
+# 1. $\tilde\Lambda(n)$, with exact values at any $n$ inputs;
+# 2. $\min(1, \varsigma/\sqrt{\kappa})\,\tilde\Lambda(n)$ on average, with random inputs and noise
+#    of standard deviation $\varsigma$, where $\kappa$ is the kernel's trace.
 #
-# We test part 1 with the constant 1, and part 2 with that of Proposition 4.
+# We test part 1 with the constant 1, and part 2 with our constant for Proposition 4.
 
 # %% tags=["parameters"]
 inputs = 10  # from 2 to 12
@@ -25,8 +24,9 @@ changes = {}  # settings to recompute with, such as {"dims": [5], "sizes": [1, 2
 # %% [markdown]
 # ## A small case: every design of a finite model
 #
-# Take a few ReLU neurons, and inputs of unequal size, so that the choice of $\gamma$ matters. The
-# minimax error of a design is its I-complexity, and we compute it for every set of $n$ inputs.
+# Take a few ReLU neurons, and scale their values at each input by a different factor, so that the
+# choice of $\gamma$ matters. A *design* is a set of $n$ observed inputs. The least error that any
+# estimator can guarantee from a design is its I-complexity, which we compute for every design.
 
 # %%
 from itertools import combinations
@@ -49,10 +49,11 @@ designs = [list(design) for design in combinations(range(inputs), n)]
 errors = [rfdual.i_complexity(model.observe(design), 2, np.inf).lower for design in designs]
 
 # %% [markdown]
-# The other side needs no design. Every $\gamma$ gives a bound, and moving weight towards the inputs
-# that the leading eigenvectors explain worst raises it. The study solves for the best one exactly.
+# The floor does not depend on the design. Every $\gamma$ gives a lower bound. We raise that bound
+# step by step, by moving probability to the inputs that the top $n$ eigenvectors approximate worst.
+# The study finds the best $\gamma$ with a semidefinite program instead.
 
-# %%
+# %% alt="The errors of all designs, sorted; all lie above the lower bounds of two measures"
 gamma, tails = np.full(inputs, 1 / inputs), []
 for _ in range(200):
     eigenvalues, vectors = np.linalg.eigh(phi.T * gamma @ phi / atoms)
@@ -61,22 +62,27 @@ for _ in range(200):
     gamma *= (unexplained / (gamma @ unexplained)) ** 0.1
     gamma /= gamma.sum()
 print(f"the best design's error is {min(errors):.4g}")
-print(f"the root tail is {tails[0]:.4g} under the uniform measure, and rises to {max(tails):.4g}")
+print(f"the bound is {tails[0]:.4g} under the uniform measure, and rises to {max(tails):.4g}")
 
-figure, (left, right) = plt.subplots(1, 2, figsize=(7, 2.8), layout="constrained")
-left.plot(np.sort(errors), ".", label="minimax error")
-left.axhline(max(tails), color="black", linestyle="--", label="hardest measure found")
-left.axhline(tails[0], color="grey", linestyle=":", label="uniform measure")
-left.set(xlabel="designs, best first", ylabel="error and root tails", ylim=(0, None))
-left.legend()
-right.bar(np.arange(1, inputs + 1), gamma)
-right.set(xlabel="inputs, smallest first", ylabel=r"weight under $\gamma$")
+figure, ax = plt.subplots(figsize=(4, 2.8), layout="constrained")
+ax.plot(np.sort(errors), ".", label="minimax error")
+ax.axhline(max(tails), color="black", linestyle="--", label="bound, best γ found")
+ax.axhline(tails[0], color="grey", linestyle=":", label="bound, uniform γ")
+ax.set(xlabel="designs, best first", ylabel="uniform error", ylim=(0, None))
+ax.legend(fontsize=9)
 plt.show()
 
 # %% [markdown]
-# No design gets below the dashed line. The hardest measure ignores the small inputs, whose values
-# matter little anyway.
-#
+# No design gets below the dashed line. The final measure gives almost no probability to the
+# inputs with small features, where every function in the ball is small anyway.
+
+# %% alt="Probability of each input under the final measure; small inputs get almost none"
+figure, ax = plt.subplots(figsize=(4, 2.8), layout="constrained")
+ax.bar(np.arange(1, inputs + 1), gamma)
+ax.set(xlabel="inputs, from the smallest scale up", ylabel="probability under γ")
+plt.show()
+
+# %% [markdown]
 # ## The study
 
 # %%
@@ -86,7 +92,8 @@ outcome = load_outcome("theorem_20", source, changes)
 outcome.figure()
 
 # %% [markdown]
-# With orthogonal inputs, a few of them long, the best design reaches the floor:
+# In the spiked model, the inputs have orthogonal features, and $n$ of them are far larger than the
+# others. There the error of the best design, `best_lower`, nearly equals the floor, `floor_upper`.
 
 # %%
 outcome.rows("spiked", ["best_lower", "floor_upper", "floor_uniform", "trivial"])

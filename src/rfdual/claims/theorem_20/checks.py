@@ -19,7 +19,7 @@ from rfdual.claims.common.tables import Results, half_width, summarise, tidy
 from rfdual.experiments.fits.bounds import damping, two_point_constant
 from rfdual.protocol.check import Check, Sharpness
 
-SOLVER = 1e-6  # of the trivial bound: how well the semidefinite programs are solved
+SOLVER = 1e-6  # the accuracy of the semidefinite programs, relative to the trivial error
 
 
 def _ends(rows: pd.DataFrame, name: str, factor: object = 1.0) -> Ends:
@@ -57,17 +57,17 @@ def _part_1(designs: pd.DataFrame, spiked: pd.DataFrame) -> list[Check]:
     above = at_least("exact_values", text + r"$\tilde\Lambda(n)$.", best, floor, atol=slack)
     text += r"$\tilde\Lambda(n - 1)$."
     early = at_least("one_more_eigenvalue", text, best, rows["floor_early"], atol=slack)
-    text = "In the spiked model that error is within 1% of the floor."
+    text = "In the spiked model, the best design's error is within 1% of the floor."
     attained = equal(
         "floor_is_attained", text, spiked["best_upper"], spiked["floor_lower"], rtol=0.01
     )
-    text = r"A measure $\gamma$ and a dual certificate give the same $\tilde\Lambda(n)$."
+    text = r"The lower and the upper bound that we compute for $\tilde\Lambda(n)$ agree."
     solved = equal("supremum_is_solved", text, rows["floor_lower"], floor, rtol=1e-4, atol=slack)
     return [
         statement("Part 1: the best design is above the floor", above),
         computation("A floor with one more eigenvalue fails", control(early)),
         ours("The constant 1 cannot be raised", attained),
-        computation("The floor is known from both sides", solved),
+        computation("The floor is computed accurately", solved),
     ]
 
 
@@ -85,19 +85,22 @@ def _part_2(rows: pd.DataFrame) -> list[Check]:
     limits = Ends(two_point_constant() * rows["complexity_lower"], trivial)
     bracketed = overlap("bayes_risk_is_bracketed", text, risk, limits, rtol=1e-4)  # t is on a grid
     return [
-        statement("Part 2: the noisy complexity is above the damped floor", complexity),
-        statement("Part 2: the minimax risk is above the bound", minimax, advice="Raise draws."),
+        statement("Part 2: the I-complexity is above the bound", complexity),
+        statement("Part 2: the minimax risk is above the bound", minimax, advice="Raise `draws`."),
         computation("The two-point risk lies between its bounds", bracketed),
     ]
 
 
 def _lemmas(rows: pd.DataFrame) -> list[Check]:
     slack = SOLVER * rows["scale"]
-    text = r"The eigenfunctions of the hardest $\pi$ miss some neuron by at least its root tail."
+    text = (
+        r"Take the measure $\pi$ on the weights that gives the highest floor. Its top $n$ "
+        "eigenfunctions leave an error of at least that floor on some neuron."
+    )
     barron = at_least("lemma_33", text, rows["barron"], _ends(rows, "floor"), rtol=1e-4, atol=slack)
     text = r"The top $n$ eigenfunctions approximate the $\mathcal{F}_2$ ball to $\sqrt{\lambda_n}$."
     hilbert = at_most("lemma_34", text, rows["hilbert"], rows["root_nth"], atol=slack)
-    text = r"That error equals $\sqrt{\lambda_{n+1}}$."
+    text = r"The worst error of the top $n$ eigenfunctions equals $\sqrt{\lambda_{n+1}}$."
     exact = equal("lemma_34_is_exact", text, rows["hilbert"], rows["root_next"], atol=slack)
     return [
         statement("Lemma 33: a basis does not beat the floor on the Barron ball", barron),
@@ -116,7 +119,8 @@ def check(results: Results) -> list[Check]:
 
 def sharpness(results: Results) -> list[Sharpness]:
     spiked, relu = results["spiked"], results["designs"].query("n == n.max()")
-    basis, share = "part 1 on the best design of ", relu["floor_lower"] / relu["trivial"]
+    basis = "the best design's error against the floor of part 1, on "
+    share = relu["floor_lower"] / relu["trivial"]
     sides = relu["floor_lower"], relu["best_upper"]
     return [
         by_ratio(spiked["floor_lower"], spiked["best_upper"], basis + "the spiked model"),

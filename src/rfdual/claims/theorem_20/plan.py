@@ -19,24 +19,30 @@ class Theorem20Settings(Settings):
     inputs: Count = Field(description="Number of inputs of each finite model")
     atoms: Count = Field(description="Number of neurons of each finite model")
     sizes: Grid[Size] = Field(
-        description="Numbers n of observations, at most half of the inputs and of the atoms; "
-        "every design of that size is tried"
+        description="Numbers n of observations, at most half of inputs and half of atoms; "
+        "every set of n inputs is tried"
     )
     noises: Grid[Annotated[Finite, Field(ge=1e-3, le=1e3)]] = Field(
-        description="Standard deviations of the noise, over the root of the trace"
+        description="Standard deviations of the noise, divided by the square root of "
+        "the kernel's trace"
     )
     draws: Annotated[Integer, Field(ge=500)] = Field(
-        description="Random designs behind each bound on a noisy minimax risk"
+        description="Random sets of inputs for each lower bound on the minimax risk with noise"
     )
-    repetitions: Repetitions = Field(description="Independent models")
+    repetitions: Repetitions = Field(description="Number of independent random models")
 
     @model_validator(mode="after")
     def _can_be_enumerated(self) -> Self:
         n, limit = max(self.sizes), min(self.inputs, self.atoms) // 2
         if n > limit:
-            raise ValueError(f"sizes must be at most {limit}, half of inputs and of atoms")
+            raise ValueError(
+                f"sizes must be at most {limit}, half of the smaller of inputs and atoms"
+            )
         if math.comb(max(self.inputs, self.atoms), n) > MOST_DESIGNS:
-            raise ValueError(f"sizes: n = {n} has more than the {MOST_DESIGNS:,} designs allowed")
+            raise ValueError(
+                f"sizes: n = {n} means trying more than {MOST_DESIGNS:,} sets of inputs; "
+                "lower sizes, inputs or atoms"
+            )
         return self
 
 

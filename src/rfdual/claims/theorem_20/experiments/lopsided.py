@@ -21,7 +21,7 @@ from rfdual.finite.model import FiniteModel
 from rfdual.norms import Array
 from rfdual.sphere.sampling import sample_sphere
 
-_BIAS = 0.5  # keeps most neurons alive at every input
+_BIAS = 0.5  # so that most neurons are not zero at any given input
 _SPIKE = 10.0
 
 
