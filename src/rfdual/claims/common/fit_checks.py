@@ -13,25 +13,25 @@ from rfdual.protocol.check import Case, Check, Sharpness
 
 CASE = ["kernel", "dim", "n"]
 SLOPE = ["slope", "slope_low", "slope_high"]
-ON_THE_CIRCLE = "on the circle, with at most 65,536 distinct inputs"
-_FITTED_RANGE = 1.001e4  # the last four decades
+ON_THE_CIRCLE = "on the circle, with inputs drawn from a grid of at most 65,536 angles"
+_FITTED_RANGE = 1.001e4  # slopes use the sample sizes within this factor of the largest
 
 
 def beside_bounds(fits: pd.DataFrame, bounds: pd.DataFrame) -> pd.DataFrame:
-    """Each sample that the ball was fitted to, with the ``explicit_bounds`` of its size."""
+    """The fits of least squares on the ball, each with the explicit bounds for its case."""
     columns = [*CASE, "delta", "training_bound", "explicit_bound", "complexity"]
     return fits.merge(bounds[columns], on=CASE).dropna(subset="ball_uniform")
 
 
 def over(rows: pd.DataFrame, unit: str, quantities: Sequence[str]) -> pd.DataFrame:
-    """The rows with these quantities divided by another."""
+    """The rows with these quantities divided by the column ``unit``."""
     return rows.assign(**{name: rows[name] / rows[unit] for name in quantities})
 
 
 def between(
     name: str, description: str, measured: ArrayLike, low: ArrayLike, high: ArrayLike
 ) -> Check:
-    """low <= measured <= high in every case, shown by the side with less room."""
+    """low <= measured <= high in every case; the check reports the side nearer to failing."""
     sides = [at_least(name, description, measured, low), at_most(name, description, measured, high)]
     return min(sides, key=lambda side: (side.status == "holds", side.margin))
 
@@ -52,7 +52,7 @@ def fitted_slopes(rows: pd.DataFrame, quantity: str, by: Sequence[str]) -> pd.Da
 
 
 def last_slopes(rows: pd.DataFrame, quantity: str) -> pd.DataFrame:
-    """Each kernel's slope on the circle, over the last four decades that have a value."""
+    """Each kernel's slope on the circle, over the last four powers of ten in n with a value."""
     rows = rows.dropna(subset=quantity)
     rows = rows[rows["n"] * _FITTED_RANGE >= rows.groupby("kernel")["n"].transform("max")]
     return fitted_slopes(rows, quantity, ["kernel", "beta"])
