@@ -89,7 +89,7 @@ def pictures_of(claim: Mapping[str, Any], item: Mapping[str, Any]) -> list[dict[
     """The panels and then the further figures, each with its label and the checks that it shows."""
     several = len(claim["panels"]) > 1
     letters = dict(zip(dict(claim["panels"]), ascii_lowercase, strict=False)) if several else {}
-    found = []
+    found: list[dict[str, Any]] = []
     for stem, caption in [*claim["panels"], *claim["extras"]]:
         shown = claim["checks_shown"].get(stem, [])
         letter = letters.get(stem, "")

@@ -1,6 +1,7 @@
 """HTML from templates and Markdown."""
 
 from functools import cache
+from string import ascii_lowercase
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -96,6 +97,7 @@ def _environment() -> Environment:
         "number": number,
         "strength": strength,
         "duration": duration,
+        "letter": ascii_lowercase.__getitem__,
     }
     return environment
 
