@@ -113,7 +113,7 @@ def test_a_large_pool_is_streamed_and_says_what_it_leaves_out(monkeypatch):
         (lambda: l2_complexity(Matern(), POINTS, over=Box(0, [1] * 3)), "not on a Box"),
         (lambda: l2_complexity(RBF(), POINTS, over=Pool(np.ones((10**5, 3)))), "GB.*10,000"),
         (lambda: l2_complexity(sphere_kernel("relu", 3), POINTS, over=Pool(2 * ROWS)), "sphere"),
-        (lambda: Pool(ROWS, [1, 2]), "one a row"),
+        (lambda: Pool(ROWS, [1, 2]), "one per row"),
         (lambda: Pool(ROWS, -np.ones(20)), "at least 0"),
         (lambda: Pool(ROWS, np.zeros(20)), "not all 0"),
         (lambda: Pool([[np.nan]]), "NaN"),

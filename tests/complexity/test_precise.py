@@ -76,7 +76,7 @@ def test_a_result_says_when_high_precision_was_skipped_for_size(monkeypatch):
     points, queries = np.linspace(0, 1, 10)[:, None], np.linspace(0.03, 0.08, 65)[:, None]
     few, many = (pointwise_complexity(RBF(), points, queries[:size]) for size in (64, 65))
     assert not few.notes and np.array_equal(few.lower, many.lower[:64]) and not many.lower[64]
-    assert "first 64 queries" in many.notes[0] and "skipped for size" in many.notes[0]
+    assert "first 64 queries" in many.notes[0] and "take too long" in many.notes[0]
     monkeypatch.setattr(precise, "MAX_POINTS", {64: 10})
     assert "not enough at 64 bits" in pointwise_complexity(RBF(), points, queries[:1]).notes[0]
     monkeypatch.setattr(precise, "MAX_POINTS", {256: 9})
@@ -85,7 +85,7 @@ def test_a_result_says_when_high_precision_was_skipped_for_size(monkeypatch):
         uniform_complexity(RBF(), points, over=Pool(queries)),
         uniform_complexity(RBF(), points, over=Box(0, 1)),
     ):
-        assert "skipped for size: 10 points" in found.notes[0]
+        assert "too long with 10 points" in found.notes[0]
 
 
 def test_a_dense_gaussian_box_has_a_positive_lower_bound(monkeypatch):

@@ -208,7 +208,7 @@ def test_further_queries_change_no_end_and_skipped_precision_is_noted(monkeypatc
     )
     few, many = (pointwise_complexity(kernel, points, queries[:size]) for size in (3, 300))
     assert np.array(many)[:, :3] == pytest.approx(np.array(few), rel=1e-9, abs=0)
-    assert not few.notes and "skipped for size" in many.notes[0]
+    assert not few.notes and "take too long" in many.notes[0]
     last = pointwise_complexity(kernel, points, queries[-3:])
     assert (many.lower[-3:] <= last.upper).all() and (last.lower <= many.upper[-3:]).all()
     assert many.upper.max() < 1e-3 * Posterior(kernel, points).bounds(queries, 0.0).upper.min()

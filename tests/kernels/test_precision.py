@@ -159,7 +159,7 @@ def test_a_function_of_the_cosine_is_refused_or_its_error_covers_it(kind, dtype,
     try:
         kernel = as_kernel(kind("rounded", lambda t: function(through(dtype), t)), dim)
     except ValueError as refusal:
-        assert "compute in doubles" in str(refusal)
+        assert "in double precision" in str(refusal)
         return
     cosines = np.linspace(-1, 1, 1001)
     assert abs(kernel.profile(cosines) - exact.profile(cosines)).max() <= kernel.error + exact.error

@@ -164,7 +164,7 @@ def test_the_weight_norm_of_a_power_is_a_factor():
         ),
         (Profile("p", lambda t: 2 * t * t - 1), 3, "degree 0"),  # but it is one on the circle
         (Profile("p", lambda t: t - 0.1 * t**40), 1000, "not positive definite"),
-        (Profile("p", lambda t: np.exp(t.astype(np.float32))), 3, "in doubles"),
+        (Profile("p", lambda t: np.exp(t.astype(np.float32))), 3, "in double precision"),
         (Profile("p", lambda t: np.arccos(1.5 * t)), 3, "not finite"),
         (Profile("p", math.exp), 3, "elementwise"),
         (Eigenvalues("e", np.ones(500)), 1000, "trace"),

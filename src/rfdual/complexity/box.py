@@ -30,8 +30,9 @@ _SAMPLE = 1500
 _FINALISTS = 48  # points at which a singular Gram matrix is solved in high precision
 _SAFETY = 1 + 1e-6  # covers the rounding of sums of positive terms, and of tail probabilities
 _OUT_OF_BUDGET = (
-    "The search of the box ran out of its budget, so the bracket is wider than it aims for. A "
-    "rough kernel, many coordinates, a box many scales wide or a very small value cause this."
+    "The search of the box used up its budget of evaluations, so the bounds may be more than 1% "
+    "apart. This happens with a rough kernel, many coordinates, a box that is many length scales "
+    "wide, or a very small worst-case error."
 )
 
 

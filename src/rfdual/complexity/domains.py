@@ -15,11 +15,12 @@ class Pool:
     points : array_like of shape (size, dim)
         The inputs, such as the rows on which a model will be used.
     weights : array_like of shape (size,), optional
-        Numbers of at least 0, scaled here to sum to 1; equal by default. They weigh the L2
-        complexity and the floor. A row of weight 0 is left out of the pool.
+        Numbers of at least 0, scaled here to sum to 1; equal by default. They are the measure of
+        the L2 complexity and of ``UniformComplexity.floor``. A row of weight 0 is left out.
 
     Examples
     --------
+    >>> from rfdual import Pool
     >>> Pool([[0.0], [0.5], [1.0]], weights=[1, 0, 3]).weights
     array([0.25, 0.75])
     """
@@ -29,7 +30,7 @@ class Pool:
         size = len(self.points)
         weights = np.ones(size) if weights is None else as_floats(weights, "weights")
         if weights.shape != (size,):
-            raise ValueError(f"weights must have shape ({size},), one a row, got {weights.shape}")
+            raise ValueError(f"weights must have shape ({size},), one per row, got {weights.shape}")
         if not (np.isfinite(weights).all() and weights.min() >= 0 and weights.any()):
             raise ValueError("weights must be finite, at least 0, and not all 0")
         if not weights.all():
@@ -54,11 +55,12 @@ class Box:
     Parameters
     ----------
     low, high : array_like of shape (dim,)
-        The ends for each coordinate. Equal ends fix a coordinate, and a number stands for the
-        same end in every coordinate of the other argument.
+        The ends of each coordinate's interval. Equal ends fix a coordinate. If one argument is a
+        single number, it is used for every coordinate.
 
     Examples
     --------
+    >>> from rfdual import Box
     >>> Box(0, [1, 2])
     Box([0.0, 0.0], [1.0, 2.0])
     """
@@ -76,7 +78,7 @@ class Box:
         if not proper.all():
             axis = np.argmin(proper)
             raise ValueError(
-                "each side of a box needs low <= high, both below 1e150 in size, "
+                "each side of a box needs low <= high, both between -1e150 and 1e150, "
                 f"got {self.low[axis]:g}:{self.high[axis]:g}"
             )
 

@@ -37,8 +37,8 @@ def pool_uniform(
     else:
         l2 = None
         notes += (
-            f"The pool has more than {SMALL_POOL} points, so the L2 complexity is left out and "
-            f"the floor is that of {SMALL_POOL} evenly spaced rows, which holds for all.",
+            f"The pool has more than {SMALL_POOL} points, so the L2 complexity is not computed. "
+            f"The floor comes from {SMALL_POOL} evenly spaced rows, and holds for the whole pool.",
         )
     rows = np.linspace(0, len(pool) - 1, min(len(pool), SMALL_POOL)).round().astype(int)
     floor = pool_floor(posterior, Pool(pool.points[rows], pool.weights[rows]))

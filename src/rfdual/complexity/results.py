@@ -11,30 +11,31 @@ from rfdual.norms import Array
 
 @dataclass(frozen=True, eq=False)
 class UniformComplexity:
-    """The largest |f(x)| over a domain, the unit ball and the functions that fit the points.
+    """The result of ``uniform_complexity``: bounds on the largest |f(x)|, and where it was found.
 
     Attributes
     ----------
     lower, upper : float
-        Bounds on that value.
+        Bounds on the uniform complexity.
     bracket : Bracket
         The same two bounds.
     worst_point : ndarray of shape (dim,)
         The worst point found.
     attained : float
-        The lower bound at ``worst_point``, which ``pointwise_complexity`` rechecks.
-        ``bracket.lower`` is larger only where rounding hides the value at single points.
+        The lower bound at ``worst_point``, which you can check with ``pointwise_complexity``.
+        ``lower`` can be larger where rounding hides the values at single points.
     l2 : Bracket or None
         The L2 complexity. None on a box, and on a pool of more than 2000 points.
     floor : float
-        Lambda(n), a lower bound for any n points. NaN if a spectrum is not known that far.
+        Λ(n): no choice of n points has a smaller uniform complexity. NaN if too few of the
+        kernel's eigenvalues are known.
     notes : tuple of str
-        In words, whatever left the bracket wider or a part of the result out.
+        Sentences that say why the bounds are far apart, or why a part of the result is missing.
     worst_function : callable
-        The function that is largest at ``worst_point``: it maps inputs (size, dim) to values
-        (size,), wherever the kernel is defined. Its RKHS norm is at most 1. Its misfit is at most
-        eps, and its value at ``worst_point`` at least ``attained``, both up to the root of the
-        error of the kernel's values.
+        The function f that is largest at ``worst_point``. It maps inputs (size, dim) to values
+        (size,), wherever the kernel is defined, and has an RKHS norm of at most 1. Its root mean
+        square over the points is at most eps, and its value at ``worst_point`` is at least
+        ``attained``, both up to the square root of the kernel's rounding error.
     """
 
     bracket: Bracket

@@ -44,9 +44,11 @@ def pointwise_complexity(
     kernel_error: float | None = None,
     progress: Progress | None = None,
 ) -> PointwiseBounds:
-    """Brackets of the largest |f(x)| at each query, over RKHS norm <= 1 and misfit <= eps.
+    """Bound how large a function can be at each query if it is small at the observed points.
 
-    At eps = 0 this is the power function, or the posterior standard deviation.
+    The value at x is the largest |f(x)| over all f whose norm in the kernel's reproducing kernel
+    Hilbert space (RKHS) is at most 1, and whose root mean square over the points is at most eps.
+    At eps = 0 this is the power function, or a Gaussian process's posterior standard deviation.
 
     Parameters
     ----------
@@ -65,14 +67,15 @@ def pointwise_complexity(
 
     Returns
     -------
-    lower, upper : ndarray of shape (size,)
-        A lower bound of 0 says that the arithmetic could prove no more, not that the value is 0.
-        The pair has an attribute ``notes``, which names any step that was skipped for size.
+    PointwiseBounds
+        It unpacks as ``lower, upper``, each of shape (size,).
 
     Examples
     --------
-    Brownian motion that is seen at time 1 keeps a deviation of 1/2 at time 1/2.
+    Brownian motion that is observed at time 1 has a standard deviation of 1/2 at time 1/2.
 
+    >>> import numpy as np
+    >>> from rfdual import pointwise_complexity
     >>> lower, upper = pointwise_complexity(lambda X, Y: np.minimum(X, Y.T), [[1.0]], [[0.5]])
     >>> print(lower.round(6), upper.round(6))
     [0.5] [0.5]
@@ -95,7 +98,10 @@ def uniform_complexity(
     over: Pool | Box | None = None,
     kernel_error: float | None = None,
 ) -> UniformComplexity:
-    """A bracket of the largest |f(x)| over a domain, RKHS norm <= 1 and misfit <= eps.
+    """Bound how large a function can be anywhere in a domain if it is small at the points.
+
+    The value is the largest |f(x)| over all x in the domain, and all f whose RKHS norm is at most 1
+    and whose root mean square over the points is at most eps.
 
     Parameters
     ----------
@@ -111,19 +117,19 @@ def uniform_complexity(
     progress : callable, optional
         Called with a stage's name and the fraction done.
     over : Pool or Box, optional
-        Where x ranges; the whole sphere by default.
+        The domain; the whole unit sphere by default.
     kernel_error : float, optional
         The relative error of the kernel's values, as in ``as_kernel``.
 
     Returns
     -------
     UniformComplexity
-        With ``lower``, ``upper``, ``worst_point``, ``attained``, ``l2``, ``floor`` and ``notes``,
-        and with ``worst_function``, which can be evaluated wherever the kernel is defined.
+        A lower and an upper bound, with the worst point and the worst function that were found.
 
     Examples
     --------
     >>> from sklearn.gaussian_process.kernels import Matern
+    >>> from rfdual import Box, uniform_complexity
     >>> found = uniform_complexity(Matern(0.5), [[0.0], [1.0]], over=Box(0, 1))
     >>> print(found.worst_point, round(found.lower, 2), round(found.upper, 1))
     [0.5] 0.77 0.8
@@ -177,7 +183,10 @@ def l2_complexity(
     kernel_error: float | None = None,
     progress: Progress | None = None,
 ) -> Bracket:
-    """A bracket of the largest L2 norm over a domain, RKHS norm <= 1 and misfit <= eps.
+    """Bound the L2 norm that a function can have on a domain if it is small at the points.
+
+    The value is the largest L2 norm of an f whose RKHS norm is at most 1, and whose root mean
+    square over the points is at most eps.
 
     Parameters
     ----------
@@ -190,7 +199,8 @@ def l2_complexity(
     over : Pool, optional
         The measure of the L2 norm, on up to 10,000 points; uniform on the sphere by default.
     tol : float
-        The relative width aimed at. Rounding or a slow series can leave it wider.
+        The relative gap between the bounds to aim for, at least 1e-5. Rounding or slowly decaying
+        eigenvalues can leave a larger gap.
     kernel_error : float, optional
         The relative error of the kernel's values, as in ``as_kernel``.
     progress : callable, optional
@@ -202,6 +212,8 @@ def l2_complexity(
 
     Examples
     --------
+    >>> import numpy as np
+    >>> from rfdual import Pool, l2_complexity
     >>> pool = Pool([[0.5], [1.0]], weights=[1, 3])
     >>> round(l2_complexity(lambda X, Y: np.minimum(X, Y.T), [[1.0]], over=pool).upper, 6)
     0.25
@@ -238,7 +250,7 @@ def _tightened(
 ) -> PointwiseBounds:
     """Brackets that rounding left wide, improved in every way that the kernel allows."""
     kernel, dim = posterior.kernel, queries.shape[1]
-    if kernel.stated_error:  # more digits would be those of another kernel
+    if kernel.stated_error:  # extra precision cannot remove the stated error
         return bounds
     if solver := precise_solver(posterior, eps):
         bounds = recomputed(solver, posterior, queries, bounds)
@@ -267,7 +279,7 @@ def _kernel_and_points(
     given: Any, values: ArrayLike, kernel_error: float | None
 ) -> tuple[Kernel, Array]:
     points = as_points(values, "points")
-    require_memory(bracket_bytes(*points.shape), f"a bracket for {len(points):,} points")
+    require_memory(bracket_bytes(*points.shape), f"bounds for {len(points):,} points")
     kernel = as_kernel(given, points.shape[1], kernel_error)
     return kernel, kernel.inputs(points, "points")
 
@@ -288,8 +300,8 @@ def _on_sphere(kernel: Kernel, points: Array) -> tuple[SphereKernel, Array]:
         unit_rows(points, points.shape[1])
     except ValueError as error:
         raise ValueError(
-            f"{error}. Without a domain the worst case is over the whole sphere; "
-            "over=Pool(points) takes any kernel, and over=Box(low, high) stationary ones"
+            f"{error}. By default the worst case is taken over the unit sphere. For other points, "
+            "pass over=Pool(points), or over=Box(low, high) if the kernel is stationary"
         ) from None
     restricted = on_sphere(kernel, points.shape[1])
     return restricted, points if kernel.sphere_only else restricted.inputs(points, "points")

@@ -42,7 +42,9 @@ def profile_levels(profile: CosineFunction, dim: int) -> Levels:
     sizes = np.abs(profile.finite_values(cosines))
     if sizes.max() > trace * (1 + _MAX_ERROR):
         where = cosines[np.argmax(sizes)]
-        raise _indefinite(profile, dim, f"it is larger in size at cosine {where:.4g} than at 1")
+        raise _indefinite(
+            profile, dim, f"its absolute value at cosine {where:.4g} is above that at 1"
+        )
     remainder = max(trace - math.fsum(masses), 4 * MACHINE_EPS * trace)
     return Levels(np.sqrt(masses), remainder, mass_errors=np.minimum(2 * error * roots, remainder))
 
@@ -60,7 +62,7 @@ def listed_levels(name: str, eigenvalues: Sequence[float], dim: int) -> Levels:
     ]
     if not 1e-100 < sum(masses) < 1e100:
         raise ValueError(
-            f"eigenvalues {name!r} must give a trace between 1e-100 and 1e100 in "
-            f"dimension {dim}, where each counts as often as its degree has harmonics"
+            f"eigenvalues {name!r} must give a trace between 1e-100 and 1e100 in dimension {dim}. "
+            "The trace counts each eigenvalue once for every spherical harmonic of its degree"
         )
     return Levels(np.sqrt(np.trim_zeros(np.array(masses, dtype=float), "b")))

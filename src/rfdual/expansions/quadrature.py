@@ -65,8 +65,9 @@ def project_twice(
     if disagreement > _MAX_NOISE * norm:
         raise ValueError(
             f"{function.label} cannot be integrated accurately: two quadrature rules "
-            f"differ by {disagreement / norm:.1e}. List every point of (-1, 1) where it or a "
-            f"derivative jumps in `kinks` (now {list(function.kinks)}), and compute in doubles"
+            f"differ by {disagreement / norm:.1e}. In `kinks` (now {list(function.kinks)}), list "
+            "every point of (-1, 1) where the function or a derivative jumps, and compute the "
+            "function in double precision"
         )
     return coarse, fine
 

@@ -18,24 +18,25 @@ Balls = NDArray[Any]
 
 
 class Kernel(ABC):
-    """A positive semidefinite function of two points; ``as_kernel`` makes one from any spelling.
+    """A positive semidefinite function k(x, y) of two points, as ``as_kernel`` returns it.
 
-    Every kernel has values, a diagonal, a rounding error and a domain. Some also have a spectrum
-    on the sphere, a smoothness bound or high-precision values.
+    Call it as ``kernel(X, Y)`` for the matrix of values. Every kernel has a bound on its rounding
+    error. Some also have a spectrum on the sphere, a smoothness bound or high-precision values.
 
     Attributes
     ----------
-    name : str
     sphere_only : bool
         Whether it takes unit vectors only.
     homogeneous : bool
         Whether k(a x, y) is a power of a times k(x, y), for a > 0.
     original : object or None
-        The user's function or scikit-learn kernel that it stands for.
+        Your function or scikit-learn kernel, if it was made from one.
+    stated_error : float or None
+        The ``kernel_error`` that you gave, if any.
 
     Examples
     --------
-    >>> from rfdual import as_kernel
+    >>> from rfdual import Kernel, as_kernel
     >>> kernel = as_kernel("relu", dim=2)
     >>> isinstance(kernel, Kernel), kernel.sphere_only, kernel.diag([[3.0, 4.0]])
     (True, False, array([6.25]))
@@ -70,7 +71,7 @@ class Kernel(ABC):
         return self._default_error(points, points if queries is None else queries)
 
     def with_error(self, kernel_error: float | None) -> Self:
-        """A copy with this rounding error, or for None the kernel itself."""
+        """A copy whose ``rounding_error`` is ``kernel_error``; for None, the kernel itself."""
         if kernel_error is None:
             return self
         if not 0 <= kernel_error < 1:
@@ -80,27 +81,27 @@ class Kernel(ABC):
         return kernel
 
     def inputs(self, values: ArrayLike, name: str, dim: int | None = None) -> Array:
-        """``values`` as an (n, dim) array of points in the domain; messages call it ``name``."""
+        """Check that ``values`` are (n, dim) points that the kernel takes; errors say ``name``."""
         return as_points(values, name, dim)
 
     def check_diagonal(self, points: Array) -> None:  # noqa: B027
-        """Refuse a noise term, which ``diag`` has and the values have not."""
+        """Raise ValueError if ``diag`` includes a noise term that the matrix of values lacks."""
 
     def spectrum_source(self) -> Any:
-        """What ``Spectrum`` expands. A kernel that is no function of x·y raises ValueError."""
+        """The function of x·y whose eigenvalues ``Spectrum`` computes; ValueError if none."""
         raise ValueError(
             f"{self.name} has no known spectrum on the sphere. Supported are: the name of a "
             "built-in activation or kernel, named_kernel(...), Profile(name, function) for a "
             "function of the cosine, Eigenvalues(name, values), Activation(name, function), and "
-            "scikit-learn's kernels with one length scale and no WhiteKernel. Any other kernel "
-            "can be bounded over a pool of points"
+            "scikit-learn's kernels with one length scale and no WhiteKernel. With any other "
+            "kernel, take the worst case over a pool of points"
         )
 
     def interpolation_variance(self, sides: Array) -> float:
         """A bound on the squared RKHS distance from k(x, ·) to its multilinear interpolant.
 
-        It holds in any cell with these sides, and grows with each; docs/methods/domains.md has
-        the proof. A kernel of unknown smoothness raises ValueError.
+        The interpolant uses the corners of any box around x with the side lengths ``sides``. The
+        bound grows with each side. A kernel of unknown smoothness raises ValueError.
         """
         raise ValueError(
             "a box needs a stationary kernel whose smoothness is known: the named kernels laplace, "
@@ -115,12 +116,28 @@ class Kernel(ABC):
         return False
 
     def precise_values(self, left: Balls, right: Balls) -> Balls:
-        """Intervals that hold the values between two sets of rows."""
+        """The (n, m) values between two sets of rows, all as arrays of ``flint.arb`` intervals."""
         raise NotImplementedError(f"{self.name} has no high-precision values")
 
 
 class NamedKernel(Kernel):
-    """A member of one of the ``FAMILIES``, with parameters as scikit-learn reads and sets them."""
+    """A ``Kernel`` made by ``named_kernel``, whose parameters scikit-learn can read and set.
+
+    Attributes
+    ----------
+    family : {"ntk", "nngp", "laplace", "gaussian", "matern"}
+        The kind of kernel.
+    depth : int
+        The number of hidden layers, for ``ntk`` and ``nngp`` only.
+    scale : float or tuple of float
+        The length scale of the other three families, or one for each coordinate.
+    nu : float
+        Their smoothness: 1/2 for ``laplace``, and infinite for ``gaussian``.
+    method : Method
+        What is known about the spectrum before it is computed.
+    name, sphere_only, homogeneous, original, stated_error, has_precise_values
+        As for ``Kernel``.
+    """
 
     family: str
     method = Method(named=True)
@@ -138,9 +155,9 @@ class NamedKernel(Kernel):
         """The kernel between unit vectors with these cosines."""
 
     @abstractmethod
-    def levels(self, dim: int) -> Levels: ...
+    def _levels(self, dim: int) -> Levels: ...
 
-    def closed_form(self, dim: int, trace: float) -> Form:
+    def _closed_form(self, dim: int, trace: float) -> Form:
         return Named(self.profile, self.of_angle, self.relative_error(dim))
 
     def _default_error(self, points: Array, queries: Array) -> float:

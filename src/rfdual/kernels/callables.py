@@ -25,7 +25,7 @@ class CallableKernel(Kernel):
     def __init__(self, function: Callable[..., Any]) -> None:
         if _takes_one_argument(function):
             raise ValueError(
-                f"{function!r} takes one argument, so it is no kernel k(X, Y). Pass "
+                f"{function!r} takes one argument, but a kernel k(X, Y) takes two. Pass "
                 "Profile(name, function) if it is the kernel as a function of x·y, or "
                 "Activation(name, function) if it is a neuron's activation"
             )
@@ -89,10 +89,10 @@ class CallableKernel(Kernel):
         step = rounding_step(self._evaluate, rows, known_error)
         if _STEP_SAFETY * step > _MAX_STEP_ERROR:
             raise ValueError(
-                f"the kernel {self.name} moves in steps of {step:.0e} of its size, as if it "
-                "rounded its inputs or used half precision. Compute in doubles, or state the "
-                "relative error of its values: pass kernel_error, or give it a method "
-                "relative_error(dim). State 0 if the steps are part of the kernel"
+                f"the kernel {self.name} changes in jumps of {step:.0e} times its size, as if it "
+                "rounded its inputs or used half precision. Compute in double precision, or state "
+                "the relative error of its values: pass kernel_error, or give it a method "
+                "relative_error(dim). State 0 if the jumps are part of the kernel"
             )
         return _STEP_SAFETY * step
 

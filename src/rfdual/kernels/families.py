@@ -19,23 +19,25 @@ def named_kernel(
     Parameters
     ----------
     family : {"ntk", "nngp", "laplace", "gaussian", "matern"}
-        The first two are those of a ReLU network without biases, scaled to k(x, x) = ‖x‖².
-        The others are 1 at x = y, and agree with scikit-learn's ``Matern`` and ``RBF``.
+        ``ntk`` and ``nngp`` belong to an infinitely wide ReLU network without biases, and are
+        scaled to k(x, x) = ‖x‖². The others agree with scikit-learn's ``Matern`` and ``RBF``.
     depth : int
         The number of hidden layers of ``ntk`` and ``nngp``, at most 1000.
     scale : float or (dim,) array
-        The length scale of the other three. A spectrum needs a single one.
+        The length scale of ``laplace``, ``gaussian`` and ``matern``, or one for each coordinate.
+        ``Spectrum`` needs the same scale in all coordinates.
     nu : float
         The smoothness of ``matern``: from 0.1 to 100, or infinite.
 
     Returns
     -------
-    Kernel
+    NamedKernel
         Called as ``k(X, Y=None)`` on points anywhere. ``Spectrum(k, dim)`` gives its spectrum on
         the sphere, and a grid search can set its parameters, such as ``kernel__scale``.
 
     Examples
     --------
+    >>> from rfdual import named_kernel
     >>> named_kernel("laplace", scale=2.0)([[0.0]], [[0.0], [2.0]]).round(4)
     array([[1.    , 0.3679]])
     >>> named_kernel("ntk", depth=3).name

@@ -54,7 +54,7 @@ class NetworkKernel(NamedKernel):
         sines = np.sqrt((1 - cosines) * (1 + cosines))
         return self._through_layers(np.arccos(cosines), cosines, sines)
 
-    def levels(self, dim: int) -> Levels:
+    def _levels(self, dim: int) -> Levels:
         return network_levels(self.family, self.depth, dim)
 
     def _through_layers(self, angle: Array, cosine: Array, sine: Array) -> Array:

@@ -60,7 +60,7 @@ def check_value(name: str, value: Any) -> None:
 def check_spectrum_scale(scale: float) -> None:
     """Refuse a length scale at which the spectrum on the sphere is not computed."""
     if not SPECTRUM_SCALES[0] <= scale <= SPECTRUM_SCALES[1]:
-        raise ValueError(f"a spectrum needs a scale between 1e-6 and 1e6, got {scale:g}")
+        raise ValueError(f"a spectrum needs a length scale between 1e-6 and 1e6, got {scale:g}")
 
 
 def check_names(

@@ -17,20 +17,21 @@ class Profile(CosineFunction):
     """Your own kernel on the sphere, k(x, y) = function(x·y).
 
     The function is the kernel itself. An ``Activation`` with the same function σ stands for
-    another kernel, E_v[σ(v·x) σ(v·y)], whose eigenvalues are the squares of this one's.
+    another kernel, E_v[σ(v·x) σ(v·y)], whose eigenvalues are the squares of the profile's.
 
     Parameters
     ----------
     name : str
+        What messages and tables call the kernel.
     function : callable
         Takes an array of cosines in [-1, 1]. ``Spectrum`` refuses it if it is not positive
         definite in the dimension asked for.
     kinks : tuple of float
-        The cosines inside (-1, 1) where it or a derivative jumps.
+        The cosines inside (-1, 1) where the function or one of its derivatives jumps.
 
     Examples
     --------
-    >>> from rfdual import Activation, Spectrum
+    >>> from rfdual import Activation, Profile, Spectrum
     >>> Spectrum(Profile("linear", lambda t: t), dim=4).eigenvalues(1).round(6)
     array([0.  , 0.25])
     >>> Spectrum(Activation("linear", lambda t: t), dim=4).eigenvalues(1).round(6)
@@ -39,10 +40,10 @@ class Profile(CosineFunction):
 
     method = Method()
 
-    def levels(self, dim: int) -> Levels:
+    def _levels(self, dim: int) -> Levels:
         return profile_levels(self, dim)
 
-    def closed_form(self, dim: int, trace: float) -> Form:
+    def _closed_form(self, dim: int, trace: float) -> Form:
         return Measured(self, dim, trace)
 
 
@@ -53,13 +54,14 @@ class Eigenvalues:
     Parameters
     ----------
     name : str
+        What messages and tables call the kernel.
     values : sequence of float
-        One for each degree, up to 4096, not repeated by multiplicity. Later degrees have the
-        eigenvalue 0, so the kernel is a polynomial in x·y and has finite rank.
+        One for each degree of spherical harmonics, from 0 to at most 4096, not repeated by
+        multiplicity. Later degrees have the eigenvalue 0, so the kernel is a polynomial in x·y.
 
     Examples
     --------
-    >>> from rfdual import Spectrum
+    >>> from rfdual import Eigenvalues, Spectrum
     >>> spectrum = Spectrum(Eigenvalues("three levels", [1.0, 0.25, 0.0625]), dim=3)
     >>> round(spectrum.trace, 10), round(spectrum.tail(4), 10), spectrum.tail(9)
     (2.0625, 0.3125, 0.0)
@@ -90,8 +92,8 @@ class Eigenvalues:
             raise ValueError(f"eigenvalues {self.name!r} are all 0")
         object.__setattr__(self, "values", tuple(values.tolist()))
 
-    def levels(self, dim: int) -> Levels:
+    def _levels(self, dim: int) -> Levels:
         return listed_levels(self.name, self.values, dim)
 
-    def closed_form(self, dim: int, trace: float) -> None:
+    def _closed_form(self, dim: int, trace: float) -> None:
         return None

@@ -80,7 +80,7 @@ class StationaryKernel(NamedKernel):
     def profile(self, cosines: Array) -> Array:
         return self.of_distance(np.sqrt(2 - 2 * cosines) / np.asarray(self.scale))
 
-    def levels(self, dim: int) -> Levels:
+    def _levels(self, dim: int) -> Levels:
         scale = float(self.scales(dim)[0])
         check_spectrum_scale(scale)
         return matern_levels(self.name, self.nu, scale, dim)
@@ -90,7 +90,7 @@ class StationaryKernel(NamedKernel):
         if len(scales) > 1:
             raise ValueError(
                 f"{self.name} has no spectrum on the sphere, which needs one scale for all "
-                "coordinates. It can be bounded over a box or a pool of points"
+                "coordinates. Take the worst case over a box or a pool of points instead"
             )
         kernel = StationaryKernel(self.family, self.nu, 1.0)
         return kernel.set_params(**self.get_params() | {"scale": scales.pop()})

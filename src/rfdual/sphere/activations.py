@@ -23,11 +23,12 @@ class Activation(CosineFunction):
     """Your own activation σ, which stands for the kernel E_v[σ(v·x) σ(v·y)] over unit vectors v.
 
     σ is a neuron's response, not the kernel. If you have the kernel itself as a function of x·y,
-    pass it as a ``Profile``: here its eigenvalues would be squared, and every bound be too small.
+    pass it as a ``Profile``: an ``Activation`` would square its eigenvalues, and give wrong bounds.
 
     Parameters
     ----------
     name : str
+        What messages and tables call the activation.
     function : callable
         Takes an array of cosines between inputs and weights.
     kinks : tuple of float
@@ -37,6 +38,8 @@ class Activation(CosineFunction):
 
     Examples
     --------
+    >>> import numpy as np
+    >>> from rfdual import Activation
     >>> leaky = Activation("leaky", lambda t: np.maximum(t, t / 10), kinks=(0.0,))
     >>> leaky([-1.0, 1.0])
     array([-0.1,  1. ])
@@ -62,7 +65,7 @@ class Activation(CosineFunction):
         name, weight_norm = _unscaled(self)
         return Method(_POWERS[name], weight_norm ** _POWERS[name]) if name in _POWERS else Method()
 
-    def levels(self, dim: int) -> Levels:
+    def _levels(self, dim: int) -> Levels:
         if self.method.power is not None:
             return power_levels(self.method.power, self.method.factor, dim)
         name, weight_norm = _unscaled(self)
@@ -70,7 +73,7 @@ class Activation(CosineFunction):
             return Levels(analytic.analytic_amplitudes(name, dim, weight_norm))
         return measured_levels(self, dim)
 
-    def closed_form(self, dim: int, trace: float) -> Form | None:
+    def _closed_form(self, dim: int, trace: float) -> Form | None:
         power = self.method.power
         return None if power is None else ArcCosine(power, self.method.factor, dim, trace)
 
@@ -197,10 +200,12 @@ def scaled_activation(
     Parameters
     ----------
     activation : str or Activation
+        σ, or the name of a built-in one, such as "tanh".
     weight_norm : float
         Between 1e-6 and 1e6.
     bias : float
-        With a bias other than 0, the spectrum is computed like that of your own activation.
+        With a bias other than 0, the eigenvalues come from numerical integration, as for your own
+        activation, and the smallest ones are out of reach.
 
     Returns
     -------
@@ -208,6 +213,7 @@ def scaled_activation(
 
     Examples
     --------
+    >>> from rfdual import scaled_activation
     >>> scaled_activation("relu", weight_norm=2.0, bias=-1.0)([0.0, 1.0])
     array([0., 1.])
     """

@@ -9,7 +9,9 @@ from rfdual.sphere.spectrum import Spectrum
 
 
 def as_kernel(kernel: Any, dim: int, kernel_error: float | None = None) -> Kernel:
-    """The ``Kernel`` that any spelling stands for. Every public function starts with this.
+    """Convert a kernel's name, a function or a scikit-learn kernel to a ``Kernel``.
+
+    Every function that takes a kernel does this for you.
 
     Parameters
     ----------
@@ -19,8 +21,8 @@ def as_kernel(kernel: Any, dim: int, kernel_error: float | None = None) -> Kerne
     dim : int
         The number of coordinates of a point.
     kernel_error : float, optional
-        A bound on the error of k(x, y) relative to √(k(x, x) k(y, y)). The default is what the
-        kernel states, or else what its parameters and its values near the points show.
+        A bound on the error of k(x, y) relative to √(k(x, x) k(y, y)). By default the kernel's
+        own bound is used. If it has none, one is estimated from its parameters and its values.
 
     Returns
     -------
@@ -31,6 +33,7 @@ def as_kernel(kernel: Any, dim: int, kernel_error: float | None = None) -> Kerne
     Examples
     --------
     >>> from sklearn.gaussian_process.kernels import RBF
+    >>> from rfdual import as_kernel
     >>> as_kernel(RBF(1.0), dim=2) == as_kernel("gaussian", dim=2)
     True
     """
@@ -52,7 +55,7 @@ def on_sphere(kernel: Kernel, dim: int) -> SphereKernel:
 
 
 def as_spectrum(kernel: Any, dim: int | None) -> Spectrum:
-    """The spectrum of any spelling. One that holds a spectrum already needs no ``dim``."""
+    """The spectrum of anything that ``Spectrum`` takes; ``dim`` is optional if it holds one."""
     if isinstance(kernel, Kernel) and kernel.stated_error:
         raise ValueError(
             f"{kernel.name} has a stated kernel_error, which this result cannot allow for. Pass "

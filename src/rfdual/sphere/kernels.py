@@ -24,15 +24,19 @@ class SphereKernel(Kernel):
     Parameters
     ----------
     spectrum : Spectrum
+        The eigenvalues and the dimension.
 
     Attributes
     ----------
     spectrum : Spectrum
+        As given.
     error : float
         A bound on the absolute error of one value, the rounding of its cosine included.
 
     Examples
     --------
+    >>> import numpy as np
+    >>> from rfdual import Spectrum, SphereKernel
     >>> SphereKernel(Spectrum("ntk", dim=2))(np.eye(2)).round(4)
     array([[1.    , 0.1592],
            [0.1592, 1.    ]])
@@ -43,7 +47,7 @@ class SphereKernel(Kernel):
     def __init__(self, spectrum: Spectrum) -> None:
         if not isinstance(spectrum, Spectrum):
             raise ValueError(f"SphereKernel takes a Spectrum(source, dim), got {spectrum!r}")
-        closed_form = spectrum.source.closed_form(spectrum.dim, spectrum.trace)
+        closed_form = spectrum.source._closed_form(spectrum.dim, spectrum.trace)
         self.spectrum, self._form = spectrum, closed_form or series_or_table(spectrum)
         self.error = self._form.error
         if not self._form.covers_cosine:
@@ -81,14 +85,14 @@ class SphereKernel(Kernel):
         return overwrite_cosines(np.array(cosines, dtype=float, order="C"), self._form.value)
 
     def slope(self, cosines: ArrayLike) -> Array:
-        """The derivative in the cosine. It guides searches, and ``error`` does not cover it."""
+        """The derivative of ``profile`` at the cosines. ``error`` does not bound its error."""
         return overwrite_cosines(np.array(cosines, dtype=float, order="C"), self._form.slope)
 
     def _default_error(self, points: Array, queries: Array) -> float:
         return self.error / self.spectrum.trace
 
     def inputs(self, values: ArrayLike, name: str, dim: int | None = None) -> Array:
-        """Rows that lie on the sphere up to rounding, rescaled to length 1."""
+        """Check that the rows have length 1 to within 1e-5, and rescale them to length 1."""
         points = unit_rows(as_points(values, name, self.spectrum.dim), self.spectrum.dim, name)
         lengths = np.linalg.norm(points, axis=1, keepdims=True)
         return np.where(np.abs(lengths - 1) <= 2 * MACHINE_EPS, points, points / lengths)

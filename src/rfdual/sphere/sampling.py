@@ -15,7 +15,8 @@ def sample_sphere(n: int, dim: int, seed: Seed | None = None) -> Array:
     Parameters
     ----------
     n, dim : int
-    seed : int or numpy.random.Generator
+        The number of points, and of coordinates.
+    seed : int or numpy.random.Generator, optional
         Without it the points differ at every call.
 
     Returns
@@ -24,6 +25,8 @@ def sample_sphere(n: int, dim: int, seed: Seed | None = None) -> Array:
 
     Examples
     --------
+    >>> import numpy as np
+    >>> from rfdual import sample_sphere
     >>> np.linalg.norm(sample_sphere(2, 5, seed=0), axis=1).round(12)
     array([1., 1.])
     """

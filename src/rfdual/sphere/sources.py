@@ -12,17 +12,19 @@ from rfdual.sphere.activations import ACTIVATIONS, Activation
 Source = Activation | NamedKernel | Profile | Eigenvalues
 """What a ``Spectrum`` is computed from. Each kind has three members for that purpose:
 
-``method`` says what is known beforehand, ``levels(dim)`` computes the eigenvalues, and
-``closed_form(dim, trace)`` evaluates the kernel, or returns None if only its series can.
+``method`` says what is known beforehand, ``_levels(dim)`` computes the eigenvalues, and
+``_closed_form(dim, trace)`` evaluates the kernel, or returns None if only its series can.
 """
 
 
 def decode(given: Any) -> Kernel | Source:
-    """The object that a name or a function stands for. It is a kernel unless that needs a dim."""
+    """What a name or a function stands for: a ``Kernel``, or a source that still needs a dim."""
     if isinstance(given, Kernel | Source):
         return given
     if isinstance(given, str) and (given in ACTIVATIONS or given in FAMILIES):
         return ACTIVATIONS.get(given) or named_kernel(given)
+    if isinstance(given, type):
+        raise ValueError(f"the kernel {given.__name__} is a class: pass {given.__name__}(...)")
     if callable(given) and hasattr(given, "get_params"):
         from rfdual.kernels.scikit import from_scikit  # scikit-learn is slow to import
 

@@ -35,31 +35,42 @@ class OutOfReachError(ValueError):
 
 
 class Spectrum:
-    """The eigenvalues of a kernel on the unit sphere: t_k for degree k, repeated N_k times.
+    """The eigenvalues of a kernel on the unit sphere, under the uniform probability measure.
+
+    The N_k spherical harmonics of degree k share one eigenvalue t_k. They are called a level, and
+    N_k t_k is its mass. Methods that take a degree list each t_k once. Methods that take a rank m
+    sort the eigenvalues by size, and count each t_k N_k times.
 
     Parameters
     ----------
     activation : kernel
-        Any spelling that ``as_kernel`` takes, if it is a known function of x·y. An activation σ,
-        such as "relu", stands for the kernel E_v[σ(v·x) σ(v·y)].
+        Anything that ``as_kernel`` takes, except a plain function k(X, Y) or a kernel that is no
+        function of x·y. An activation σ, such as "relu", stands for the kernel E_v[σ(v·x) σ(v·y)].
     dim : int
-        The ambient dimension d, from 2 to 10,000.
+        The number of coordinates d, from 2 to 10,000.
 
     Attributes
     ----------
-    source, name, dim
+    source : Activation, NamedKernel, Profile or Eigenvalues
+        What the eigenvalues were computed from.
+    name : str
+        The name of the source.
+    dim : int
+        As given.
     trace : float
         κ = k(x, x), the sum of all eigenvalues.
     reach : int or inf
-        The last degree that is known. What needs a later one raises ``OutOfReachError``.
+        The last degree that is known. Asking for a later one raises a ValueError.
     exact : bool
-        Whether every value is right to 1e-8 relative, until it underflows near 1e-300. If not, a
-        function was integrated in doubles, and tails are right to 1e-6 or are refused.
+        Whether every value above about 1e-300 has a relative error of at most 1e-8. It is false
+        after numerical integration in double precision; a tail is then right to 1e-6 or refused.
     noise : float
-        For such an activation, the Euclidean error of the amplitudes.
+        For an activation that is not ``exact``, the Euclidean norm of the error in
+        ``amplitudes``. Otherwise 0.
 
     Examples
     --------
+    >>> from rfdual import Spectrum
     >>> Spectrum("relu", dim=3).eigenvalues(2).round(6)
     array([0.0625  , 0.027778, 0.003906])
     >>> round(Spectrum("ntk", dim=3).tail(10), 6)
@@ -70,7 +81,7 @@ class Spectrum:
         source, dim = _source_of(activation), whole_number(dim, "dim", least=2)
         if dim > MAX_DIM:
             raise ValueError(f"dim must be at most {MAX_DIM}, got {dim}")
-        self._fill(source, dim, source.levels(dim))
+        self._fill(source, dim, source._levels(dim))
 
     def _fill(self, source: Source, dim: int, levels: Levels) -> None:
         self.source, self.name, self.dim = source, source.name, dim
@@ -111,7 +122,7 @@ class Spectrum:
         return self.source
 
     def to_arrays(self) -> dict[str, np.ndarray]:
-        """All that was computed, ready for ``numpy.savez``."""
+        """The computed spectrum as a dictionary of arrays, ready for ``numpy.savez``."""
         return {
             "dim": np.array(self.dim),
             "amplitudes": self._amplitudes.copy(),
@@ -121,7 +132,7 @@ class Spectrum:
 
     @classmethod
     def from_arrays(cls, activation: Any, arrays: Mapping[str, ArrayLike]) -> Self:
-        """The inverse of ``to_arrays``; it computes nothing again."""
+        """Rebuild the spectrum of ``activation`` from its ``to_arrays``, without computing it."""
         dim, remainder, noise = (
             np.asarray(arrays[k]).item() for k in ("dim", "remainder", "noise")
         )
@@ -154,11 +165,11 @@ class Spectrum:
         return self.coefficients(max_degree) ** 2
 
     def masses(self, max_degree: int) -> Array:
-        """N_k t_k for k = 0 … max_degree; a double holds it long after N_k has overflowed."""
+        """N_k t_k for k = 0 … max_degree. They stay accurate where t_k itself underflows."""
         return self.amplitudes(max_degree) ** 2
 
     def mass_beyond(self, degree: int) -> float:
-        """Σ N_k t_k over k > degree, without cancellation; an upper bound unless ``exact``."""
+        """The sum of N_k t_k over k > degree. Unless ``exact``, it is an upper bound on that."""
         degree = whole_number(degree, "degree")
         if self._power is not None and degree > self._last:
             return self._factor**2 * powers.far_mass_beyond(self._power, self.dim, degree)
@@ -191,7 +202,7 @@ class Spectrum:
         return max(math.sqrt(max(mass, 0.0)) - self.noise, 0.0) ** 2
 
     def degree_for(self, mass: float, limit: int = 2**20) -> int:
-        """The least degree that leaves at most ``mass`` beyond it, capped by limit and reach."""
+        """The least degree whose ``mass_beyond`` is at most ``mass``, up to limit and reach."""
         if self._power is None:
             limit = min(limit, self._last)
         return bisect_left(range(limit), True, key=lambda k: self.mass_beyond(k) <= mass)
@@ -225,13 +236,13 @@ class Spectrum:
         return tail - error
 
     def floor(self, m: int) -> float:
-        """Λ(m), the root of the tail: no m samples give a smaller worst-case uniform error."""
+        """Λ(m) = √tail(m). No method has a smaller worst-case uniform error from m samples."""
         return math.sqrt(self.tail(m))
 
     def level_ends(self) -> list[int]:
-        """The ranks at which a level ends, between which the tail is linear in m.
+        """The ranks m at which a level ends. Between two of them, ``tail`` is linear in m.
 
-        They run to degree 4096 for the powers of ReLU, and else as far as the spectrum is known.
+        They cover the degrees up to 4096 for the powers of ReLU, and all known ones otherwise.
         """
         return self._ranking[1][1:]
 
@@ -297,12 +308,12 @@ class Spectrum:
     def _out_of_reach(self, what: str) -> OutOfReachError:
         limits = [] if self.reach == math.inf else [f"up to degree {self.reach}"]
         if self.noise:
-            limits.append(f"in doubles, for tails above {(2 * self.noise / _TOLERANCE) ** 2:.0e}")
+            limits.append(f"for tails above {(2 * self.noise / _TOLERANCE) ** 2:.0e}")
         elif not self.exact:
-            limits.append(f"in doubles, where rounding moves a value by at most {_TOLERANCE:g}")
+            limits.append(f"where its relative rounding error is at most {_TOLERANCE:g}")
         return OutOfReachError(
             f"{what} is out of reach for {self.name!r} in dimension {self.dim}: its spectrum is "
-            f"computed {' and '.join(limits)}"
+            f"known only {' and '.join(limits)}"
         )
 
 

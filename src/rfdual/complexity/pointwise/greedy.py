@@ -23,18 +23,18 @@ MAX_CHOICES = 5000
 
 @dataclass(frozen=True, eq=False)
 class GreedyDesign:
-    """Chosen candidates, and what each leaves unknown.
+    """The result of ``greedy_design``: the chosen candidates, and the error left after each.
 
     Attributes
     ----------
-    rows : ndarray of int
+    rows : ndarray of int, of shape (count,)
         Indices into the candidates, from 0, in the order of choice.
-    errors : ndarray
-        An upper bound of the worst error over all candidates after each choice.
+    errors : ndarray of shape (count,)
+        An upper bound on the worst error over all candidates after each choice.
     initial_error : float
-        The same before the first choice.
+        The same bound before the first choice.
     notes : tuple of str
-        Why there are fewer choices than were asked for, if there are.
+        Why fewer candidates were chosen than you asked for, if that happened.
     """
 
     rows: NDArray[np.intp]
@@ -57,27 +57,27 @@ def greedy_design(
 ) -> GreedyDesign:
     """The candidates to measure next, and the worst error that is left after each.
 
-    Each choice is the candidate with the largest error so far. The error at a candidate is that
-    of the best linear estimate there, on the worst target of RKHS norm at most ``radius``; with
-    noise it is a root mean square over the noise.
+    Each choice is the candidate with the largest error so far. That error belongs to the best
+    linear estimate at the candidate, and to the worst target function of RKHS norm at most
+    ``radius``. With noise it is a root mean square over the noise.
 
     Parameters
     ----------
     kernel : kernel
         Anything that ``as_kernel`` takes.
     candidates : array_like of shape (size, dim)
-        The inputs to choose from, and at which errors count. There can be millions.
+        The inputs to choose from, which are also where errors are measured. There can be millions.
     count : int, optional
         Stop after this many choices.
     points : array_like of shape (n, dim), optional
         Inputs that are observed already, with the same noise.
     accuracy : float, optional
-        Stop once the worst error is at most this. Without a count, an accuracy that 5000 choices
-        do not reach, or that rounding hides, is refused.
+        Stop once the worst error is at most this. Without a count, it is a ValueError if 5000
+        choices do not reach the accuracy, or if the accuracy is below the rounding error.
     noise : float
-        The deviation of independent noise in each measurement. With noise a row can be chosen
-        again, which asks for a repeated measurement. Without, no input is chosen twice or when it
-        is among ``points``, and the choices end when no other is left.
+        The standard deviation of independent noise in each measurement. With noise a row can be
+        chosen again, which asks for a repeated measurement. Without noise, only inputs that are
+        neither chosen yet nor among ``points`` are chosen, until none is left.
     radius : float
         The bound on the target's RKHS norm.
     kernel_error : float, optional
@@ -88,12 +88,13 @@ def greedy_design(
     Returns
     -------
     GreedyDesign
-        With ``rows``, counted from 0, ``errors``, ``initial_error`` and ``notes``.
 
     Examples
     --------
     Brownian motion is best measured at the end, and then in the middle.
 
+    >>> import numpy as np
+    >>> from rfdual import greedy_design
     >>> times = np.arange(1, 9)[:, None] / 8
     >>> design = greedy_design(lambda X, Y: np.minimum(X, Y.T), times, accuracy=0.4)
     >>> print(design.rows, design.errors.round(3))
@@ -133,7 +134,7 @@ def greedy_design(
     if count is None and accuracy is not None and errors[-1] > accuracy:
         raise ValueError(
             f"an accuracy of {accuracy:g} is out of reach: after {limit:,} choices the worst "
-            f"error is {errors[-1]:.3g}. Ask for less accuracy, or for a count"
+            f"error is {errors[-1]:.3g}. Allow a larger error, or give a count"
         )
     return GreedyDesign(np.array(rows, np.intp), np.array(errors[1:]), errors[0], tuple(notes))
 
@@ -157,11 +158,13 @@ def greedy_points(
     Returns
     -------
     ndarray of shape (count, dim)
-        Rows of ``candidates``, in the order of choice. If fewer are unmeasured, it warns and
-        returns those.
+        Rows of ``candidates``, in the order of choice. If fewer than ``count`` candidates are
+        unmeasured, the function warns and returns only those.
 
     Examples
     --------
+    >>> import numpy as np
+    >>> from rfdual import greedy_points
     >>> greedy_points(lambda X, Y: np.minimum(X, Y.T), [[0.1], [0.5], [1.0]], 2).ravel()
     array([1. , 0.5])
     """
@@ -204,7 +207,11 @@ def _absolute_error(kernel: Kernel, points: Array) -> float:
 
 def _as_count(count: int, maximum: float) -> int:
     if not (isinstance(count, int | np.integer) and 0 <= count <= maximum):
-        span = "of at least 0" if maximum == math.inf else f"from 0 to {maximum}, the pool's size"
+        span = (
+            "of at least 0"
+            if maximum == math.inf
+            else f"from 0 to {maximum}, the number of candidates"
+        )
         raise ValueError(f"count must be an integer {span}, got {count}")
     return int(count)
 

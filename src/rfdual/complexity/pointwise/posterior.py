@@ -41,7 +41,16 @@ class _Pair(NamedTuple):
 
 
 class PointwiseBounds(_Pair):
-    """The pair ``lower, upper`` with one entry a query. ``notes`` name what was skipped."""
+    """The result of ``pointwise_complexity``. It unpacks as the pair ``lower, upper``.
+
+    Attributes
+    ----------
+    lower, upper : ndarray of shape (size,)
+        Bounds on the value at each query. A lower bound of 0 may only mean that rounding
+        prevented a better one.
+    notes : tuple of str
+        Sentences that say where high precision was too slow, or did not close the gap.
+    """
 
     notes: tuple[str, ...] = ()
 
@@ -114,8 +123,8 @@ class Posterior:
         if not self.nearly_singular:
             return ()
         return (
-            "The Gram matrix is singular, or nearly, at the accuracy of the kernel's values, which "
-            "widens the bracket. Both bounds hold, and an eps of "
+            "The bounds hold but are far apart, because the kernel matrix of the points is "
+            "singular or nearly so at the accuracy of the kernel's values. An eps of "
             f"{300 * math.sqrt(self.slack / self.size):.0e} or more brings them together.",
         )
 

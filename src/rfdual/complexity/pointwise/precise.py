@@ -25,8 +25,8 @@ _QUERY_WORK = 2e7  # about a second
 _MIN_QUERIES = 64
 _WIDTH = 1e-6  # more bits are tried until every bracket is this narrow
 _GRAM_BLOCK = 32
-_WIDE = "Both bounds hold, but rounding keeps them apart. High precision"
-_ADVICE = "A small eps above 0 also narrows the brackets."
+_WIDE = "Both bounds hold, but rounding keeps them apart. High-precision arithmetic"
+_ADVICE = "A small eps above 0 brings the bounds closer together."
 
 _as_balls: Any = np.frompyfunc(arb, 1, 1)
 
@@ -72,8 +72,8 @@ class PreciseSolver:
         if (lower >= TIGHT * upper).all():
             return PointwiseBounds(lower, upper)
         note = (
-            f"{_WIDE} was not enough at {max(self._precisions, default=0)} bits, and more were "
-            f"skipped for size. {_ADVICE}"
+            f"{_WIDE} was not enough at {max(self._precisions, default=0)} bits, and more bits "
+            f"would take too long. {_ADVICE}"
         )
         return PointwiseBounds(lower, upper, (note,))
 
@@ -145,8 +145,8 @@ def skipped_note(done: int, skipped: int, points: int) -> tuple[str, ...]:
     if not skipped:
         return ()
     if not done:
-        return (f"{_WIDE} was skipped for size: {points:,} points are too many. {_ADVICE}",)
+        return (f"{_WIDE} would take too long with {points:,} points. {_ADVICE}",)
     return (
-        f"{_WIDE} was used at the first {done:,} queries that needed it, and skipped for size at "
-        f"{skipped:,} more. Pass at most {done:,} at a time for their narrowest brackets.",
+        f"{_WIDE} was used at the first {done:,} queries that needed it, and would take too "
+        f"long at {skipped:,} more. Pass at most {done:,} at a time for the closest bounds.",
     )

@@ -16,10 +16,11 @@ _SMALLEST_EPS = 1e-60  # relative to √κ(1); fourth powers of it stay within d
 
 
 def population_complexity(spectrum: Any, eps: float, *, dim: int | None = None) -> Bracket:
-    """A bracket of the largest |f(x)| on the sphere over RKHS norm <= 1 and L² norm <= eps.
+    """Bound how large a function can be on the sphere if its L² norm there is small.
 
-    Its square is the minimum over μ > 0 of (μ + ε²) Σ N_k t_k / (t_k + μ). Any μ gives an upper
-    bound, and the zonal function Σ N_k t_k / (t_k + μ) P_k, scaled to be feasible, a lower bound.
+    The value is the largest |f(x)| over all f with RKHS norm at most 1 and L² norm at most eps. Its
+    square is the minimum over μ > 0 of (μ + eps²) Σ N_k t_k / (t_k + μ), where the t_k are the
+    kernel's eigenvalues and the N_k their multiplicities.
 
     Parameters
     ----------
@@ -38,7 +39,7 @@ def population_complexity(spectrum: Any, eps: float, *, dim: int | None = None) 
     --------
     Linear functions in dimension 4 peak at twice their L² norm.
 
-    >>> from rfdual import Eigenvalues
+    >>> from rfdual import Eigenvalues, population_complexity
     >>> round(population_complexity(Eigenvalues("linear", [0, 1]), 0.1, dim=4).upper, 6)
     0.2
     """
@@ -61,7 +62,10 @@ def population_complexity(spectrum: Any, eps: float, *, dim: int | None = None) 
 
 
 def _bounds(spectrum: Spectrum, eps: float, degree: int) -> tuple[float, float]:
-    """Both bounds from the levels up to ``degree``, in units where the trace is 1."""
+    """Both bounds from the levels up to ``degree``, in units where the trace is 1.
+
+    Any μ gives an upper bound, and Σ N_k t_k / (t_k + μ) P_k, scaled to be feasible, a lower one.
+    """
     trace = spectrum.trace
     masses, eigenvalues = spectrum.masses(degree) / trace, spectrum.eigenvalues(degree) / trace
     masses, eigenvalues = masses[masses > 0], eigenvalues[masses > 0]

@@ -22,35 +22,37 @@ _LARGEST_NOISE = 1e6  # of √κ
 def necessary_samples(
     spectrum: Any, error: float, *, dim: int | None = None, p: float = 1.0, noise: float = 0.0
 ) -> int:
-    """A number of samples below which no points and no method reach an error. It is proved.
+    """A proved number of samples below which no method reaches an error, at any points.
 
-    The error is that of the worst target in the unit ball of the RKHS, in the norm of L^p′ with
-    1/p + 1/p′ = 1. Without noise, the same number of fixed features is needed to approximate the
-    unit ball of F_p in L², or for p = 1 the Barron ball.
+    The error is that of the worst target function of RKHS norm at most 1 on the unit sphere. It is
+    measured in the norm of L^p′, where 1/p + 1/p′ = 1. Without noise, the same number of fixed
+    features is needed to approximate in L² the unit ball of F_p: the functions E_v[a(v) σ(v·x)]
+    whose a has L^p norm at most 1. For p = 1 that is the Barron ball.
 
     Parameters
     ----------
     spectrum : Spectrum or kernel
         Anything that ``Spectrum`` takes.
     error : float
-        For targets of norm at most 1. For norm R, divide the error and the noise by R.
+        The error to reach. For targets of norm up to R, divide the error and the noise by R.
     dim : int, optional
         The number of coordinates. A ``Spectrum`` or ``SphereKernel`` has its own.
     p : float
         From 1, which is the uniform error, to 2, which is the L² error.
     noise : float
-        The deviation of independent Gaussian noise on the samples, for p = 1 only. The error is
-        then the root mean square over the noise at the worst point, and the points are chosen
-        before any sample is seen.
+        The standard deviation of independent Gaussian noise on the samples, for p = 1 only. The
+        error is then the root mean square over the noise at the worst point, and the points must
+        be chosen before any sample is seen.
 
     Returns
     -------
     int
-        For p = 1 without noise, the least n with Λ(n) <= error, or at most 0.1% less. Where the
-        known part of the spectrum ends first, the count at that end, which is necessary too.
+        For p = 1 without noise, the least n with ``Spectrum.floor(n) <= error``, or up to 0.1%
+        less. If too few eigenvalues are known, a smaller count that is still necessary.
 
     Examples
     --------
+    >>> from rfdual import Spectrum, necessary_samples
     >>> spectrum = Spectrum("relu", dim=10)
     >>> necessary_samples(spectrum, 0.05), necessary_samples(spectrum, 0.05, p=2)
     (53, 1)
@@ -80,25 +82,27 @@ def sufficient_samples(
     p: float = 1.0,
     noise: float = 0.0,
 ) -> float:
-    """A number of uniform random samples that reaches an error for every target. It is proved.
+    """A proved number of uniform random samples that reaches an error for every target.
 
-    The method is the interpolant of least norm, or with noise ridge regression. Without noise,
-    the same number of random features approximates the unit ball of F_p in L².
+    Targets and errors are as in ``necessary_samples``. The method is minimum-norm interpolation, or
+    ridge regression if there is noise. Without noise, the same number of random features
+    approximates the unit ball of F_p in L².
 
     Parameters
     ----------
     spectrum, error, dim, p, noise
         As for ``necessary_samples``; here the noise need not be Gaussian.
     delta : float
-        The probability that the points are drawn badly.
+        The guarantee may fail with at most this probability, over the draw of the points.
 
     Returns
     -------
     int or float
-        Infinite if neither about 1e290 points nor the known part of the spectrum prove the error.
+        Infinite if the count is beyond about 1e290, or too few eigenvalues are known to prove one.
 
     Examples
     --------
+    >>> from rfdual import Spectrum, necessary_samples, sufficient_samples
     >>> spectrum = Spectrum("sigmoid", dim=10)
     >>> necessary_samples(spectrum, 0.01), sufficient_samples(spectrum, 0.01)
     (11, 211)
@@ -117,10 +121,10 @@ def sufficient_samples(
 def typical_samples(
     spectrum: Any, error: float, *, dim: int | None = None, noise: float = 0.0
 ) -> float:
-    """An estimate, and no bound, of the random samples that reach an error at a typical point.
+    """An estimate, not a bound, of how many random samples reach an error at a typical point.
 
-    The error is that of the worst target for that point. The worst point needs more samples, and
-    without noise in two or three dimensions the estimate itself is too low.
+    The error is that of the worst target of RKHS norm at most 1 for that point. The worst point
+    needs more samples. Without noise, the estimate is too low in two or three dimensions.
 
     Parameters
     ----------
@@ -134,6 +138,7 @@ def typical_samples(
 
     Examples
     --------
+    >>> from rfdual import typical_samples
     >>> round(typical_samples("ntk", 0.3, dim=10))
     466
     """
@@ -154,11 +159,13 @@ def _relative_squares(
     """The squares of the error and of the noise over the trace, once all arguments are checked."""
     root = math.sqrt(spectrum.trace)
     if not error >= _SMALLEST_ERROR * root:
-        raise ValueError(f"error must be at least {_SMALLEST_ERROR:g} √κ, got {error}")
+        raise ValueError(f"error must be at least {_SMALLEST_ERROR:g} times √k(x, x), got {error}")
     if not 1 <= p <= 2:
         raise ValueError(f"p must lie between 1 and 2, got {p}")
     if not 0 <= noise <= _LARGEST_NOISE * root:
-        raise ValueError(f"noise must lie between 0 and {_LARGEST_NOISE:g} √κ, got {noise}")
+        raise ValueError(
+            f"noise must lie between 0 and {_LARGEST_NOISE:g} times √k(x, x), got {noise}"
+        )
     if noise and p > 1:
         raise ValueError(f"noise is supported only for p = 1, the uniform error; got p = {p}")
     return min(error / root, 1.0) ** 2, (noise / root) ** 2

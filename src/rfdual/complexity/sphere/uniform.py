@@ -34,9 +34,9 @@ class _SearchResult(NamedTuple):
 def uniform_complexity(
     kernel: SphereKernel,
     points: Array,
-    eps: float = 0.0,
-    rng: np.random.Generator | int = 0,
-    progress: Progress = silent,
+    eps: float,
+    rng: np.random.Generator,
+    progress: Progress,
 ) -> UniformComplexity:
     """The largest |f(x)| over RKHS norm <= 1 and misfit <= eps, for checked unit vectors."""
     spectrum, distinct = kernel.spectrum, distinct_rows(points)[0]
@@ -46,7 +46,6 @@ def uniform_complexity(
     upper = quartic_upper(kernel, points, eps, upper)
 
     progress("worst point", 0.0)
-    rng = np.random.default_rng(rng)
     by_cholesky = None
     if eps == 0:
         by_cholesky = search_noiseless(kernel, distinct, rng, progress)
@@ -64,7 +63,7 @@ def uniform_complexity(
     bracket = Bracket(max(found.lower, l2.lower, distinct_floor), upper)
     notes = found.notes
     if math.isnan(floor):
-        notes += (f"The floor is left out: the spectrum of {kernel.name} is not known that far.",)
+        notes += (f"The floor is not computed: too few eigenvalues of {kernel.name} are known.",)
     return UniformComplexity(bracket, found.point.copy(), float(found.attained), l2, floor, notes)
 
 
