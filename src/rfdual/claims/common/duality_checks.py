@@ -69,13 +69,13 @@ def sides_equal(name: str, description: str, rows: pd.DataFrame) -> Check:
 
 
 def small_identity(name: str, title: str, rows: pd.DataFrame) -> Check:
-    advice = "Keep a value of 4 or less in `unobserved`, so that the search can be exhaustive"
-    check = sides_equal(name, "The two sides are equal on the small models.", rows)
+    advice = "Put a value of 4 or less in `unobserved`, so that the search can cover all functions"
+    check = sides_equal(name, "On the small models, estimation equals approximation.", rows)
     return statement(title, check, advice=advice)
 
 
 def form_equal(name: str, description: str, rows: pd.DataFrame, side: str) -> Check:
-    """Whole brackets are compared, so that a loose bound cannot refute a form of the right side."""
+    """A variant of the right side equals the left. Comparing brackets allows for loose bounds."""
     brackets = ends(rows, side), ends(rows, "estimation")
     return equal(name, description, *brackets, rtol=RTOL, atol=ATOL)
 
@@ -87,25 +87,32 @@ def bracket_checks(rows: pd.DataFrame) -> list[Check]:
 
 def _sides_near(rows: pd.DataFrame) -> Check:
     description = (
-        f"In every case the approximation value is at most {WIDEST_RATIO:g} times the estimation"
-        " value. A wider bracket could hide a duality gap, and leaves the claim undecided."
+        f"The upper bound on approximation is always at most {WIDEST_RATIO:g} times the lower bound"
+        " on estimation. Bounds that are farther apart could hide a difference between the sides."
     )
     ratios = (rows["approximation"] + ATOL) / (rows["estimation"] + ATOL)
     check = at_most("brackets_narrow", description, Ends(0.0, ratios), WIDEST_RATIO)
-    return computation("No bracket is wide", check, advice="Use smaller values in `unobserved`")
+    return computation(
+        "The bounds are close enough to compare", check, advice="Use smaller values in `unobserved`"
+    )
 
 
 def _sides_meet(rows: pd.DataFrame) -> Check:
-    description = "The two sides' brackets meet in every case, the open ones included."
+    description = (
+        "The brackets of estimation and approximation overlap in every case, even where the search"
+        " ended before it found the exact value."
+    )
     check = overlap("brackets_meet", description, *(ends(rows, side) for side in SIDES), atol=1e-12)
-    return statement("The two sides' brackets meet", check)
+    return statement("The brackets of the two sides overlap", check)
 
 
 def _witnesses_hold(rows: pd.DataFrame) -> Check:
-    description = "Each witness, put into the definitions without a solver, gives its lower bound."
+    description = (
+        "Each lower bound is confirmed without a solver, from the function that was found."
+    )
     proved, stated = (rows[[f"{end}_{side}" for side in SIDES]] for end in ("rechecked", "lower"))
     check = at_least("witnesses", description, proved, stated, atol=1e-12)
-    return computation("The witnesses give the lower bounds", check)
+    return computation("The lower bounds can be recomputed", check)
 
 
 def small_models(results: Results) -> pd.DataFrame:
@@ -135,8 +142,8 @@ def tables(results: Results, *varied: str) -> dict[str, pd.DataFrame]:
 
 def network_checks(rows: pd.DataFrame, mistake: str) -> list[Check]:
     """The identity on the large model, and the same comparison with a mistake on the right."""
-    right = sides_equal("network", "On the large model, the two sides are equal.", rows)
-    description = f"With {mistake}, the two sides are equal."
+    right = sides_equal("network", "On the large model, estimation equals approximation.", rows)
+    description = f"With {mistake}, estimation equals approximation."
     wrong = form_equal("wrong_conjugate", description, rows.dropna(subset="control"), "control")
     return [
         statement("Estimation equals approximation on a large ReLU model", right),
@@ -147,8 +154,8 @@ def network_checks(rows: pd.DataFrame, mistake: str) -> list[Check]:
 def sharpness_of_identity(results: Results) -> list[Sharpness]:
     small, large = small_models(results).query("closed"), network(results)
     return [
-        by_ratio(small["estimation"], small["approximation"], "on the small models"),
+        by_ratio(small["estimation"], small["approximation"], "small random models"),
         by_ratio(
-            large["estimation"], large["approximation"], "on the large ReLU model", case="neural"
+            large["estimation"], large["approximation"], "the large ReLU model", case="neural"
         ),
     ]

@@ -45,7 +45,7 @@ def both_sides(
 def distance(ax: Axes, table: pd.DataFrame) -> None:
     """For each setting, the widest distance between any two bounds of the two sides."""
     groups = {f"part {k}": select(table, "models", "discrepancy", part=k) for k in (1, 2, 3)}
-    groups["large"] = select(table, "network", "discrepancy")
+    groups["large\nmodel"] = select(table, "network", "discrepancy")
     groups["control"] = select(table, "network", "control_miss")
     for place, (name, rows) in enumerate(groups.items()):
         spread = place + np.linspace(-0.3, 0.3, len(rows))
@@ -53,4 +53,4 @@ def distance(ax: Axes, table: pd.DataFrame) -> None:
         ax.plot(spread, rows["max"].clip(lower=SMALLEST_SHOWN), **{"color": COLOURS[0]} | style)
     ax.set_xticks(range(len(groups)), list(groups))
     ax.axhline(RTOL, color=GREY, linestyle="--", label="tolerance")
-    finish(ax, "The gap between the sides", "", "relative gap", "y")
+    finish(ax, "The gap between the two sides", "", "relative gap", "y")
