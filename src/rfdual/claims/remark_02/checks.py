@@ -11,7 +11,7 @@ from rfdual.protocol.check import Check, Sharpness
 
 SETTING = ["kernel", "dim", "n", "eps"]
 QUANTITIES = ["lower", "upper", "witness", "worst_fit", "trivial"]
-RTOL = 1e-4  # ten times the width asked of the pool's bracket
+RTOL = 1e-4  # ten times the tolerance to which the I-complexity is computed
 ATOL = 1e-7  # coordinates of the ball come from the square root of a rounded Gram matrix
 
 
@@ -25,34 +25,40 @@ def check(results: Results) -> list[Check]:
     bound, same = Ends(rows["lower"], rows["upper"]), partial(equal, rtol=RTOL, atol=ATOL)
     ridge = same(
         "fit_is_optimal",
-        r"On every pool, the worst error of ridge regression at its best penalty, over all targets "
-        r"and all noise within the misfit, is $I(\varepsilon)$.",
+        r"On every test set, the worst error of ridge regression with its best penalty, over all "
+        r"targets and all allowed noise, is $I(\varepsilon)$.",
         rows["worst_fit"],
         bound,
     )
     witness = same(
         "witness_attains",
-        r"A function of the ball that the noise can hide has the size $I(\varepsilon)$ on the "
-        "pool, so no estimator errs by less.",
+        r"Some function of the ball has the size $I(\varepsilon)$ on the test set, and the noise "
+        "can cancel all its labels. So no estimator has a smaller worst error.",
         rows["witness"],
         bound,
     )
-    zero = same("predicting_zero", "Predicting 0 has that worst error too.", rows["trivial"], bound)
+    zero = same(
+        "predicting_zero",
+        r"The worst error of predicting 0 is $I(\varepsilon)$.",
+        rows["trivial"],
+        bound,
+    )
     unshifted = same(
         "shift_ignored",
-        "Ridge regression's worst error on every pool is the complexity of the least shifted one.",
+        "On every test set, the worst error of ridge regression is the I-complexity of the test "
+        "set with the least shift.",
         rows["worst_fit"],
         rows.groupby(["scenario", *SETTING])["upper"].transform("first"),
     )
     return [
-        ours("Ridge regression's worst error is the complexity", ridge),
+        ours("Ridge regression's worst error is the I-complexity", ridge),
         ours("No estimator does better", witness),
         computation("Predicting 0 fails", control(zero)),
-        computation("A complexity that ignores the shift fails", control(unshifted)),
+        computation("An I-complexity that ignores the shift fails", control(unshifted)),
     ]
 
 
 def sharpness(results: Results) -> list[Sharpness]:
-    rows, basis = pd.concat(results), "the complexity under shift, against its worst function"
+    rows, basis = pd.concat(results), "the I-complexity against the largest function found"
     share = rows["upper"] / rows["trivial"]
     return [by_ratio(rows["witness"], rows["upper"], basis, share_of_trivial=share)]

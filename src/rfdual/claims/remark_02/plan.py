@@ -10,27 +10,31 @@ from rfdual.protocol.job import Job, matrices
 from rfdual.protocol.settings import Finite, Grid, Integer, KernelName, Settings
 
 PATIENT_DIM = 11  # ten measurements, lifted to the sphere
-PATIENT_POOL = 221  # half of the patients; no pool is larger
+LIGHTER_HALF = 221  # the training patients and the first pool together
+HEAVIER_POOL = 74  # a third of the other half
 
 Points = Annotated[Integer, Field(ge=2, le=2000)]
 
 
 class Remark02Settings(Settings):
-    kernels: Grid[KernelName] = Field(description="Kernels on the sphere, or activations")
+    kernels: Grid[KernelName] = Field(description="Kernels on the sphere, or their activations")
     epsilons: Grid[Annotated[Finite, Field(ge=0, le=1)]] = Field(
-        description="Root mean square misfits on the training inputs, over the root of the trace"
+        description="Root mean squares of the noise in the labels, in units of sqrt(k(x, x))"
     )
     dim: Annotated[Integer, Field(ge=2, le=100)] = Field(
-        description="Ambient dimension of the caps"
+        description="Ambient dimension of the sphere on which the training and test caps lie"
     )
-    radius: Annotated[Finite, Field(ge=5, le=90)] = Field(description="Of a cap, in degrees")
+    radius: Annotated[Finite, Field(ge=5, le=90)] = Field(
+        description="Angular radius of each cap, in degrees"
+    )
     shifts: Grid[Annotated[Finite, Field(gt=0, le=180)]] = Field(
-        description="Degrees by which the test cap is turned; 0 always runs"
+        description="Angles in degrees by which the test cap is rotated; 0 is always added"
     )
-    size: Points = Field(description="Number n of training inputs on the cap")
-    pool: Points = Field(description="Number of test inputs on the cap")
+    size: Points = Field(description="Number n of inputs in the training cap")
+    pool: Points = Field(description="Number of inputs in the test cap")
     patients: Annotated[Integer, Field(ge=2, le=200)] = Field(
-        description="Training patients, drawn from the 221 with the lowest body mass index"
+        description="Number of training patients, drawn from the 221 patients of the diabetes data "
+        "with the lowest body mass index"
     )
 
 
@@ -51,9 +55,10 @@ def jobs(settings: Remark02Settings) -> Jobs:
         params={"n": settings.patients},
         random=True,
     )
+    most_patients = max(LIGHTER_HALF, settings.patients + HEAVIER_POOL)
     scenarios = {
         "caps": (caps, settings.dim, len(shifts), settings.size + settings.pool),
-        "patients": (patients, PATIENT_DIM, 4, max(PATIENT_POOL, settings.patients + 74)),
+        "patients": (patients, PATIENT_DIM, 4, most_patients),
     }
     return {
         name: [

@@ -51,7 +51,7 @@ def sample_patients(*, rng: np.random.Generator, n: int) -> Arrays:
 
 
 def _cap(size: int, dim: int, radius: float, rng: np.random.Generator) -> Array:
-    """Around the first axis. On the sphere, (1 - x_1)/2 has a symmetric beta law."""
+    """Uniform points near the first axis. On the sphere, (1 - x_1)/2 has a symmetric beta law."""
     shape = (dim - 1) / 2
     share = betainc(shape, shape, np.sin(radius / 2) ** 2)
     drop = betaincinv(shape, shape, share * rng.random((size, 1)))

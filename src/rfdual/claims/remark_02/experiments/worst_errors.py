@@ -23,7 +23,8 @@ from rfdual.sphere.kernels import SphereKernel
 from rfdual.sphere.sources import Source
 from rfdual.sphere.spectrum import Spectrum
 
-RIDGE_RANGE = 14.0  # of log(ridge) around log(n eps²); the ends are within 1e-6 of the limits
+# log(penalty) is searched this far from log(n eps²). Going farther would gain less than 1e-6.
+RIDGE_RANGE = 14.0
 
 
 def errors_on_pools(
