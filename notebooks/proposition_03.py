@@ -2,15 +2,16 @@
 # # Proposition 3: the I-complexity is the noiseless minimax error
 #
 # An estimator $T$ sees the exact values of a target $f$ at $x_1, \dots, x_n$, and knows only that
-# $f$ lies in a unit ball. The I-complexity $I(\varepsilon)$ is the largest error norm
-# $\Vert f \Vert_{\mathcal{M}}$ of a function in that ball whose root mean square on the points is
-# at most $\varepsilon$. Proposition 3 of arXiv:2305.05642v1 says that, for any points,
+# $f$ lies in a unit ball. Errors are measured in a norm $\mathcal{M}$. The I-complexity
+# $I(\varepsilon)$ is the largest $\Vert f \Vert_{\mathcal{M}}$ of a function in the ball whose root
+# mean square at the points is at most $\varepsilon$. Proposition 3 of arXiv:2305.05642v1 says that,
+# for any points,
 #
 # $$I(0) \le \inf_T \sup_{\Vert f \Vert \le 1} \Vert T(f(x_1), \dots, f(x_n)) - f
 # \Vert_{\mathcal{M}} \le 2 I(0).$$
 #
-# Eq. 9 adds that any estimate in the ball with misfit $\varepsilon$ errs by at most
-# $2I(\varepsilon/2)$.
+# Eq. 9 adds that an estimate in the ball that misses the data by a root mean square of
+# $\varepsilon$ has an error of at most $2I(\varepsilon/2)$.
 
 # %% tags=["parameters"]
 kernel_name = "relu"  # any named activation or kernel, such as "ntk"
@@ -24,8 +25,9 @@ changes = {}  # settings to recompute with, such as {"dims": [5]}
 # ## The interpolant on the circle
 #
 # In an RKHS, the interpolant of least norm is $k(x, X) K^{-1} y$, where $K$ is the Gram matrix of
-# the points $X$. Its worst target at $x$ is the part of $k(x, \cdot)$ that the points cannot see.
-# We build that target at the point where the library's bound is largest, and interpolate it.
+# the points $X$. The target with the largest error at $x$ is $k(x, \cdot)$ minus its own
+# interpolant, scaled to norm 1. We build this target at the $x$ where the I-complexity is largest,
+# and interpolate it.
 
 # %%
 import matplotlib.pyplot as plt
@@ -46,7 +48,7 @@ weights = np.linalg.lstsq(gram[np.ix_(seen, seen)], gram[seen], rcond=1e-15)[0].
 
 
 def error(coefficients):
-    """Of the interpolant, for the target sum_j c_j k(x_j, .) scaled to norm 1."""
+    """The interpolant's error on the target sum_j c_j k(x_j, .) scaled to norm 1."""
     target = gram @ coefficients / np.sqrt(coefficients @ gram @ coefficients)
     return target - weights @ target[seen]
 
@@ -60,31 +62,29 @@ if np.linalg.cond(gram[np.ix_(seen, seen)]) > 1e13:
 print(f"I(0)                       {bound.max():.6g}")
 print(f"error on the worst target  {reached:.6g}")
 
-# %%
-_, ax = plt.subplots(figsize=(5.5, 2.6), layout="constrained")
-ax.fill_between(angles, -bound, bound, color="0.88", label="I(0) at each point")
+# %% alt="Interpolation errors stay inside a grey band, and the worst one touches its edge"
+figure, ax = plt.subplots(figsize=(4, 2.8), layout="constrained")
+ax.fill_between(angles, -bound, bound, color="0.88", label="±I(0) at each x")
 drawn = np.column_stack([error(rng.normal(size=len(circle))) for _ in range(targets)])
 ax.plot(angles, drawn, color="0.5", lw=0.5)[0].set_label("random targets")
 ax.plot(angles, error(hardest), label="worst target")
-ax.plot(angles[seen], np.zeros(n), "ko")
+ax.plot(angles[seen], np.zeros(n), "ko", label="observed points")
 ax.set(xlabel="input x, in degrees", ylabel="error of the interpolant")
-ax.legend(loc="upper center", bbox_to_anchor=(0.5, 1.2), ncols=3, frameon=False)
+figure.legend(loc="outside upper center", ncols=2, frameon=False)
 plt.show()
 
 # %% [markdown]
-# Every error stays in the band, and the worst target touches it. No estimator can do better: that
-# target and its negative give the same data, all zeros. Random targets stay far inside, which is
-# why they cannot test a worst-case statement.
+# Every error stays in the grey band, and the error on the worst target touches its edge. No
+# estimator can do better, because this target and its negative give the same data, all zeros.
+# Random targets stay far inside the band, so they cannot test a statement about the worst case.
 #
 # ## The study
 #
-# The study does the same on spheres. It then leaves Hilbert spaces, which need no factor 2, for
-# balls with corners, whose minimax error is bracketed by linear programs.
+# The study does the same on spheres. In a Hilbert space the factor 2 is never needed, so the study
+# also takes unit balls that are polytopes, and bounds their minimax error by linear programs.
 
 # %%
-from rfdual.report.outcome import load_outcome
-
-outcome = load_outcome("proposition_03", source, changes)
+outcome = rfdual.load_outcome("proposition_03", source, changes)
 outcome.figure()
 
 # %%
@@ -93,9 +93,9 @@ outcome.rows("polytopes", ["lower", "upper", "trivial"], family="simplex")
 # %% [markdown]
 # ## What this cannot show
 #
-# On the sphere, the norm of the error is its maximum over random test points, not over the sphere.
-# The polytope balls have a single observation. With a very smooth kernel and many points, the
-# error sinks below rounding and the comparison is undecided.
+# On the sphere, we take the largest error over random test points, and not over the whole sphere.
+# The polytopes have only one observed point. With a very smooth kernel and many points, the error
+# is smaller than the rounding error, and the check is undecided.
 
 # %%
 outcome.checks()

@@ -20,19 +20,23 @@ from rfdual.protocol.settings import (
 
 class Proposition03Settings(KernelSettings):
     dims: Grid[Dim] = Field(description="Ambient dimensions")
-    sizes: Grid[Size] = Field(description="Numbers n of points; the designs are nested")
-    probes: Annotated[Integer, Field(ge=2)] = Field(
-        description="Random points at which the error is measured"
+    sizes: Grid[Size] = Field(
+        description="Numbers n of observed points; a larger set contains the smaller ones"
     )
-    repetitions: Repetitions = Field(description="Independent designs")
+    probes: Annotated[Integer, Field(ge=2)] = Field(
+        description="Number of random test points at which the error is measured"
+    )
+    repetitions: Repetitions = Field(description="Number of independent sets of observed points")
     penalties: Grid[Annotated[Finite, Field(ge=1e-5, le=1e3)]] = Field(
-        description="Ridge penalties, over the trace, that set the misfits in eq. 9; it is tested "
-        "at the smallest dimension and size"
+        description="Ridge penalties, in units of k(x, x), for the test of eq. 9, which uses the "
+        "smallest of `dims` and of `sizes`"
     )
     corners: Grid[Annotated[Integer, Field(ge=2, le=64)]] = Field(
         description="Numbers N of corners of the simplex example; 16 is always added"
     )
-    polytopes: Size = Field(description="Number of randomly disturbed simplices")
+    polytopes: Size = Field(
+        description="Number of randomly perturbed copies of the simplex example"
+    )
 
 
 def _inputs(settings: Proposition03Settings, kernel: str, dim: int) -> dict[str, Job]:

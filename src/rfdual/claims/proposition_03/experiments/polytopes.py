@@ -21,7 +21,7 @@ _RANDOM_CORNERS = (3, 4, 6)
 
 
 def polytope_errors(*, corners: list[int], count: int, rng: np.random.Generator) -> pd.DataFrame:
-    """Errors over I(0), for the simplex example and for simplices disturbed ever more.
+    """Errors over I(0), for the simplex example and for ever more strongly perturbed copies.
 
     Gaussian polytopes alone would test little: nearly all of them have the ratio 1.
     """
@@ -46,7 +46,7 @@ def simplex_model(corners: int) -> FiniteModel:
 
 
 def consistent_functions(model: FiniteModel, value: float) -> Array:
-    """(count, inputs) functions whose convex hull is the part of the ball that shows this value."""
+    """(count, inputs) functions whose convex hull is the ball's slice at this observed value."""
     vertices = np.vstack([model.phi.T, -model.phi.T])
     excess = vertices[:, 0] - value
     above, below = vertices[excess > 0], vertices[excess < 0]
@@ -56,7 +56,7 @@ def consistent_functions(model: FiniteModel, value: float) -> Array:
 
 
 def polytope_complexity(model: FiniteModel) -> float:
-    """The I-complexity at eps = 0: the largest norm among the functions that show 0."""
+    """The I-complexity at eps = 0: the largest norm among the functions observed as 0."""
     return float(weighted_norms(consistent_functions(model, 0.0), 1, model.rho).max())
 
 
