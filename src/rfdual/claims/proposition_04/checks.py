@@ -54,7 +54,7 @@ def _constant_checks(rows: pd.DataFrame) -> list[Check]:
     bound = at_least(
         "minimax_bound",
         r"The minimax risk of the constant functions is at least $c\,I_\rho(\varsigma/\sqrt{n})$, "
-        "with our $c$, which is above the paper's 1/6.",
+        "where our constant $c$ is larger than the paper's 1/6.",
         risk,
         _complexity(rows, c),
     )
@@ -67,7 +67,7 @@ def _constant_checks(rows: pd.DataFrame) -> list[Check]:
     )
     return [
         statement("The minimax risk is above the bound", bound),
-        statement("The bound with no constant, as our copy reads", printed),
+        statement("The bound with no constant, as in our copy of the paper", printed),
     ]
 
 
@@ -83,20 +83,22 @@ def _kernel_checks(results: Results) -> list[Check]:
     )
     converse = overlap(
         "variance_follows_spectrum",
-        r"Its worst mean squared error lies between $V(\varsigma^2/n)$ and "
-        r"$V((\varsigma^2 + \kappa)/n)$, which close on it as the noise grows.",
+        r"The worst mean squared error of ridge regression lies between $V(\varsigma^2/n)$ and "
+        r"$V((\varsigma^2 + \kappa)/n)$. The two bounds come together as the noise grows.",
         Ends(square["ci_low"], square["ci_high"]),
         Ends(square["least_variance"], square["most_variance"]),
         rtol=1e-6,
     )
     return [
-        statement("Ridge regression's risk is above the bound", bound, advice="Raise repetitions"),
-        ours("Ridge regression's risk follows the spectrum", converse),
+        statement(
+            "Ridge regression's risk is above the bound", bound, advice="Raise `repetitions`"
+        ),
+        ours("The eigenvalues bound ridge regression's risk", converse),
     ]
 
 
 def sharpness(results: Results) -> list[Sharpness]:
     rows = results["constants"]
     bound = PAPER_CONSTANT * rows["lower"]
-    basis = "the minimax risk of the constant functions, against the proof's constant 1/6"
+    basis = "the minimax risk of the constant functions against the bound with the paper's 1/6"
     return [by_ratio(bound, rows["risk_upper"], basis, share_of_trivial=bound)]

@@ -93,7 +93,8 @@ def _bin_chances(means: Array, edges: Array, deviation: float) -> Array:
 def _worst_risk(estimates: Array, edges: Array, deviation: float) -> float:
     means = np.linspace(-1, 1, _FINE_MEANS)
     risks = np.vecdot(_bin_chances(means, edges, deviation), np.abs(estimates - means[:, None]))
-    # The loss moves at rate 1; it is at most 2, and the law moves at rate 1/(s sqrt(2 pi)).
+    # The loss is at most 2 and has slope 1 in the mean. The distribution of y moves, in total
+    # variation, at the rate 1/(s sqrt(2 pi)).
     slope = 1 + 2 / (deviation * math.sqrt(2 * math.pi))
     return float(risks.max() + slope / (_FINE_MEANS - 1))
 

@@ -16,16 +16,19 @@ _HERE = ".claims.proposition_04.experiments:"
 
 class Proposition04Settings(KernelSettings):
     deviations: Grid[Annotated[Finite, Field(ge=0.1, le=100)]] = Field(
-        description="Values of noise / sqrt(n) for the constant functions, besides 0.2 and 1"
+        description="Values of noise / sqrt(n) for the constant functions; 0.2 and 1 are added"
     )
     dims: Grid[Dim] = Field(description="Ambient dimensions")
-    sizes: Grid[Size] = Field(description="Numbers n of points; the designs are nested")
-    noises: Grid[Annotated[Finite, Field(ge=1e-4, le=1e4)]] = Field(
-        description="Standard deviations of the noise, over the root of the trace"
+    sizes: Grid[Size] = Field(
+        description="Numbers n of samples; a larger sample contains the smaller ones"
     )
-    probes: Size = Field(description="Points over which each design's risk is averaged")
+    noises: Grid[Annotated[Finite, Field(ge=1e-4, le=1e4)]] = Field(
+        description="Standard deviations of the noise, in units of sqrt(k(x, x))"
+    )
+    probes: Size = Field(description="Number of test points over which the risk is averaged")
+    # Fewer than 10 give no usable confidence interval.
     repetitions: Annotated[Integer, Field(ge=10, le=10**9)] = Field(
-        description="Independent designs; fewer than 10 give no usable confidence interval"
+        description="Number of independent sets of training inputs"
     )
 
 
