@@ -18,7 +18,7 @@ def _parts(results: Results) -> list[pd.DataFrame]:
 
 def tabulate(results: Results) -> pd.DataFrame:
     index, norm, completion = _parts(results)
-    index = index.assign(primal=index["primal"].clip(lower=0))  # rounding, about 0
+    index = index.assign(primal=index["primal"].clip(lower=0))  # rounding can make 0 negative
     errors, spectra = ["error", "completed_error", "spectrum_error"], ["primal", "dual"]
     return tidy(
         rebuilt=summarise(index, [*CASE, "rank"], ["error"]),
@@ -34,13 +34,13 @@ def check(results: Results) -> list[Check]:
     sphere, whole = results["sphere"], index[index["rank"] == index["n"]]
     rebuilt = at_most(
         "kernel_is_rebuilt",
-        "Under a measure of full support, the features give back every entry of the kernel.",
+        "If every input has a positive probability, the features reproduce the kernel matrix.",
         whole["error"],
         ROUNDING,
     )
     norms = equal(
         "norms_agree",
-        r"The least $L^2(\pi)$ norm of a function's density is its RKHS norm.",
+        r"A function's RKHS norm is the least $L^2(\pi)$ norm of coefficients that give it.",
         Ends(norm["lower"], norm["upper"]),
         norm["rkhs"],
         rtol=1e-6,
@@ -55,7 +55,8 @@ def check(results: Results) -> list[Check]:
     )
     series = equal(
         "series_converges",
-        "On the sphere, the features up to a degree miss the kernel by the weight of the rest.",
+        "On the sphere, if we keep the features up to a degree, the largest error in the kernel is "
+        "the sum of the eigenvalues left out.",
         sphere["error"],
         sphere["left_out"],
         rtol=ROUNDING,
@@ -63,28 +64,32 @@ def check(results: Results) -> list[Check]:
     )
     point_mass = at_most(
         "any_measure",
-        "The proof's features give back the identity kernel on two points under a point mass.",
+        "The proof's features give the identity kernel on two points if one has probability 0.",
         completion.loc[completion["family"] == "two_points", "error"],
         ROUNDING,
         expected="violated",
     )
     completed = at_most(
         "features_exist",
-        "Without full support, further features give back the kernel and keep the spectrum: in "
-        "that example, and for a Laplace kernel with half of its inputs in the support.",
+        "Our added features restore the kernel and keep its eigenvalues. We test the identity on "
+        "two points and a Laplace kernel, each with probability 0 on half of its inputs.",
         completion[["completed_error", "spectrum_error"]].max(axis=1),
         ROUNDING,
     )
     return [
-        statement("The features give back the kernel", rebuilt),
+        statement("The features reproduce the kernel", rebuilt),
         statement("Lemma 35: the same norm", norms),
-        statement("Lemma 35: the same spectrum", spectra),
-        statement("The features give back kernels on the sphere", series),
-        statement("The proof's features without full support", point_mass),
-        statement("Other features do it without full support", completed),
+        statement("Lemma 35: the same eigenvalues", spectra),
+        statement("The features reproduce kernels on the sphere", series),
+        statement("The proof's features, if an input has probability 0", point_mass),
+        statement("Added features cover inputs of probability 0", completed),
     ]
 
 
 def sharpness(results: Results) -> list[Sharpness]:
     errors = results["finite"].query("rank == n")["error"]
-    return [by_ratio(1.0, 1 + errors.max(), "the worst entry of any rebuilt kernel")]
+    return [
+        by_ratio(
+            1.0, 1 + errors.max(), "the rebuilt kernels against the true ones, at the worst entry"
+        )
+    ]

@@ -40,7 +40,7 @@ def completed_model(kernel: Array, rho: Array) -> FiniteModel:
 
 
 def _error(model: FiniteModel, kernel: Array, kept: int | None = None) -> float:
-    """Of the kernel that the first ``kept`` features give, over the largest true value."""
+    """The largest error of the kernel from the first ``kept`` features, over its largest value."""
     rebuilt = model.phi[:, :kept] * model.pi[:kept] @ model.phi[:, :kept].T
     return float(np.abs(rebuilt - kernel).max() / kernel.max())
 
@@ -93,7 +93,7 @@ def rebuild_kernels(*, sample: Arrays, rng: np.random.Generator) -> pd.DataFrame
 
 
 def truncated_series(*, kernel: Source, degrees: list[int], spectrum: Arrays) -> pd.DataFrame:
-    """On the sphere: how far the features up to each degree leave the kernel, over its trace."""
+    """The error of the kernel from the spherical harmonics up to each degree, over its trace."""
     levels, cosines = Spectrum.from_arrays(kernel, spectrum), np.cos(np.linspace(0, np.pi, 2001))
     on_sphere, rows = SphereKernel(levels), []
     for degree in degrees:

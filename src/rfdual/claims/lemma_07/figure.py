@@ -15,8 +15,8 @@ def rebuilt(ax: Axes, table: pd.DataFrame) -> None:
     for series, (family, name) in enumerate(FAMILIES.items()):
         errors = select(rows, "rebuilt", "error", family=family)
         curve(ax, errors, "rank", series=series, label=name)
-    title = "The features give back the kernel"
-    finish(ax, title, "features kept", "largest relative error", "xy", case=case)
+    title = "The features reproduce the kernel"
+    finish(ax, title, "number of features kept", "largest relative error", "xy", case=case)
 
 
 def spectra(ax: Axes, table: pd.DataFrame) -> None:
@@ -25,5 +25,5 @@ def spectra(ax: Axes, table: pd.DataFrame) -> None:
         dual, primal = (select(rows, "spectrum", q, family=family) for q in ("dual", "primal"))
         curve(ax, dual, "rank", series=series, label=name, linestyle="")
         curve(ax, primal, "rank", "bound", series)
-    title, key = "The dual kernel's spectrum", [("bound", "the kernel's own")]
+    title, key = "The dual kernel has the same eigenvalues", [("bound", "original kernel")]
     finish(ax, title, "index $j$", r"eigenvalue $\lambda_j/\kappa$", "xy", key, case=case)

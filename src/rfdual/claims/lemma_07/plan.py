@@ -13,13 +13,15 @@ _EXPERIMENTS = ".claims.lemma_07.experiments:"
 
 
 class Lemma07Settings(KernelSettings):
-    dims: Grid[Dim] = Field(description="Ambient dimensions; the sphere takes the smallest")
-    sizes: Grid[Annotated[Integer, Field(ge=4, le=10**6)]] = Field(
-        description="Numbers of inputs of the finite kernels"
+    dims: Grid[Dim] = Field(
+        description="Ambient dimensions; the test on the whole sphere uses only the smallest"
     )
-    repetitions: Repetitions = Field(description="Independent sets of inputs and weights")
+    sizes: Grid[Annotated[Integer, Field(ge=4, le=10**6)]] = Field(
+        description="Numbers of inputs in the tests on finite sets"
+    )
+    repetitions: Repetitions = Field(description="Number of independent sets of inputs")
     degrees: Grid[Annotated[Integer, Field(ge=1, le=256)]] = Field(
-        description="Degrees at which the features on the sphere are cut"
+        description="Highest degrees of the spherical harmonics that are kept as features"
     )
 
 
