@@ -1,20 +1,21 @@
 # %% [markdown]
 # # Lemma 9: the Barron norm is the least norm over weight distributions
 #
-# Write a function as a sum of neurons $\varphi(\cdot, v)$. Its *Barron norm* is the least total
-# size of the coefficients. Given a distribution $\pi$ of weights, write it instead as an average
-# over $\pi$ with some density; its $\mathcal{F}_{p,\pi}$ *norm* is the least $L^p(\pi)$ norm of
-# that density. Lemma 9 of arXiv:2305.05642v1 says that, for every $1 \le p \le \infty$,
+# Write a function as a weighted sum of neurons $\varphi(\cdot, v)$. Its *Barron norm* is the least
+# possible sum of the absolute values of the coefficients. Now fix a distribution $\pi$ of the
+# weights $v$, and write the function as an average $\int a(v)\,\varphi(\cdot, v)\,d\pi(v)$. Its
+# $\mathcal{F}_{p,\pi}$ *norm* is the least possible $L^p(\pi)$ norm of $a$. Lemma 9 of
+# arXiv:2305.05642v1 says that, for every $1 \le p \le \infty$,
 #
 # $$\Vert f\Vert_{\mathcal B} = \inf_\pi \Vert f\Vert_{\mathcal{F}_{p,\pi}} .$$
 #
-# As $\mathcal{F}_{2,\pi}$ is an RKHS, a two-layer network is a kernel method that chooses its
-# kernel.
+# Each $\mathcal{F}_{2,\pi}$ is an RKHS. In this sense, a two-layer network is a kernel method that
+# chooses its kernel.
 
 # %% tags=["parameters"]
 inputs = 24  # points on the circle, from 20 to 200
-atoms = 60  # possible weights, from 1 to 200
-neurons = 3  # in the target, from 1 to atoms
+atoms = 60  # available neurons, from 1 to 200
+neurons = 3  # neurons in the target, from 1 to atoms
 seed = 0
 source = None  # a results folder
 changes = {}  # settings to recompute with, such as {"atoms": 80}
@@ -22,8 +23,9 @@ changes = {}  # settings to recompute with, such as {"atoms": 80}
 # %% [markdown]
 # ## Both sides on the circle, by hand
 #
-# A linear program finds the Barron norm of a small ReLU network, and a least measure that
-# represents it. The sizes of that measure's coefficients make the target's *own* distribution.
+# A linear program finds the Barron norm of a small ReLU network, and the coefficients that give
+# this norm. The best distribution $\pi$ is proportional to their absolute values. We compare it
+# with the uniform distribution.
 
 # %%
 import matplotlib.pyplot as plt
@@ -48,31 +50,29 @@ own = rfdual.FiniteModel(phi, pi=sizes / sizes.sum())
 print(f"Barron norm: {barron.upper:.4f}")
 for p in (1, 2, np.inf):
     fixed, chosen = (rfdual.function_norm(model, values, p).upper for model in (uniform, own))
-    print(f"p = {p}: {fixed:.4f} under the uniform π, {chosen:.4f} under its own")
+    print(f"p = {p}: {fixed:.4f} under the uniform π, {chosen:.4f} under the best π")
 
 # %% [markdown]
-# The uniform kernel must spread the function over all neurons, and pays for it in norm. The least
-# measure uses few.
+# Under the uniform distribution, the coefficients of least RKHS norm are spread over many neurons,
+# and the norm is larger. The coefficients that give the Barron norm use only a few neurons.
 
-# %%
+# %% alt="The Barron norm uses a few large coefficients, and the RKHS norm uses all neurons"
 spread = rfdual.function_norm(uniform, values, 2).witness / atoms
-figure, ax = plt.subplots(figsize=(5.5, 2.6), layout="constrained")
-ax.vlines(np.degrees(directions), 0, barron.witness, linewidth=3, label="least measure")
+figure, ax = plt.subplots(figsize=(4, 2.8), layout="constrained")
+ax.vlines(np.degrees(directions), 0, barron.witness, linewidth=3, label="Barron norm")
 ax.plot(np.degrees(directions), spread, ".-", color="C1", label="uniform π, p = 2")
-ax.set(xlabel="angle of the weight (degrees)", ylabel="coefficient")
+ax.set(xlabel="angle of the weight, in degrees", ylabel="coefficient")
 figure.legend(loc="outside upper center", ncols=2, frameon=False)
 plt.show()
 
 # %% [markdown]
 # ## The study
 #
-# It repeats this on random networks, and finds the best $\pi$ at $p = 2$ by a semidefinite program
-# that knows nothing of the Barron norm.
+# The study repeats this on random networks. It also finds the best $\pi$ for $p = 2$ by a
+# semidefinite program that does not use the Barron norm.
 
 # %%
-from rfdual.report.outcome import load_outcome
-
-outcome = load_outcome("lemma_09", source, changes)
+outcome = rfdual.load_outcome("lemma_09", source, changes)
 outcome.figure()
 
 # %%
@@ -81,8 +81,9 @@ outcome.rows("norms", ["ratio"], kind="optimised")
 # %% [markdown]
 # ## What this cannot show
 #
-# With finitely many weights, $\mathcal{F}_1$ under a distribution that charges them all is the
-# Barron space itself; the paper's gap between the two needs a continuum.
+# With finitely many neurons, $\mathcal{F}_{1,\pi}$ is the Barron space itself whenever every neuron
+# has a positive probability. The paper points out that the Barron space can be much larger, but
+# this needs infinitely many neurons.
 
 # %%
 outcome.checks()

@@ -23,19 +23,19 @@ def check(results: Results) -> list[Check]:
     norms = results["norms"]
     best = equal(
         "best_kernel_attains",
-        r"The least $\mathcal{F}_2$ norm over all $\pi$, from its own program, is the Barron norm.",
+        r"The least $\mathcal{F}_2$ norm over all distributions $\pi$ is the Barron norm.",
         *_sides(norms[norms["kind"] == "optimised"]),
         rtol=SOLVER_TOLERANCE,
     )
     uniform = equal(
         "uniform_kernel_attains",
-        r"The $\mathcal{F}_2$ norm under the uniform $\pi$ is the Barron norm too.",
+        r"The $\mathcal{F}_2$ norm under the uniform $\pi$ is the Barron norm.",
         *_sides(norms[(norms["mix"] == 1) & (norms["p"] == 2)]),
         rtol=SOLVER_TOLERANCE,
     )
     own = equal(
         "own_distribution_attains",
-        r"Under $\pi = \vert\mu\vert/\Vert\mu\Vert$, for the least measure $\mu$, "
+        r"If $\pi$ is proportional to the absolute coefficients that give the Barron norm, then "
         r"every $\mathcal{F}_p$ norm is the Barron norm.",
         *_sides(norms[norms["mix"] == 0]),
         rtol=SOLVER_TOLERANCE,
@@ -48,12 +48,13 @@ def check(results: Results) -> list[Check]:
     )
     return [
         statement("The best distribution gives the Barron norm", best),
-        computation("The kernel of uniform weights fails", control(uniform)),
-        statement("The target's own distribution gives it for every p", own),
-        statement("No distribution gives less", others),
+        computation("The uniform distribution fails", control(uniform)),
+        statement("One distribution gives the Barron norm for every $p$", own),
+        statement("No distribution gives a smaller norm", others),
     ]
 
 
 def sharpness(results: Results) -> list[Sharpness]:
     best = results["norms"].query("kind == 'optimised'")
-    return [by_ratio(best["barron_lower"], best["upper"], "the best distribution at $p = 2$")]
+    basis = "the least RKHS norm against the Barron norm"
+    return [by_ratio(best["barron_lower"], best["upper"], basis)]

@@ -38,5 +38,6 @@ def path(ax: Axes, table: pd.DataFrame) -> None:
     rows, case = leading_case(rows.assign(kernel=rows["family"]))
     for series, (p, group) in enumerate(rows.groupby("p")):
         curve(ax, group, "mix", series=series, label="p = ∞" if math.isinf(p) else f"p = {p:g}")
-    title, ylabel = "The same holds for every p", r"$\mathcal{F}_{p,\pi}$ norm / Barron norm"
+    title = "One π gives the Barron norm for every p"
+    ylabel = r"$\mathcal{F}_{p,\pi}$ norm / Barron norm"
     finish(ax, title, r"share of the uniform distribution in $\pi$", ylabel, case=case)

@@ -11,13 +11,17 @@ from rfdual.protocol.settings import Exponent, Grid, Repetitions, Settings, Size
 
 class Lemma09Settings(Settings):
     families: Grid[Literal["gaussian", "relu", "step"]] = Field(
-        description="Finite models: a Gaussian matrix, or neurons with this activation"
+        description="Kinds of features: a Gaussian random matrix, or neurons with this activation"
     )
-    inputs: Annotated[Size, Field(ge=2, le=60)] = Field(description="Inputs of each finite model")
-    atoms: Annotated[Size, Field(ge=8)] = Field(description="Possible weights of each finite model")
-    exponents: Grid[Exponent] = Field(description="Exponents p; 1 and 2 are always added")
-    distributions: Size = Field(description="Random weight distributions for each finite model")
-    repetitions: Repetitions = Field(description="Independent models of each family")
+    inputs: Annotated[Size, Field(ge=2, le=60)] = Field(
+        description="Number of inputs of each model"
+    )
+    atoms: Annotated[Size, Field(ge=8)] = Field(description="Number of features of each model")
+    exponents: Grid[Exponent] = Field(
+        description="Exponents p of the norms; 1 and 2 are always added"
+    )
+    distributions: Size = Field(description="Number of random weight distributions for each model")
+    repetitions: Repetitions = Field(description="Number of independent models of each kind")
 
 
 def _norms_job(s: Lemma09Settings, family: str) -> Job:
