@@ -8,16 +8,18 @@
 # inputs. A prime marks the conjugate exponent, $1/p + 1/p' = 1$.
 #
 # Fix inputs $x_1, \dots, x_n$. Theorem 12 of arXiv:2305.05642v1 says that two questions have the
-# same answer. How large can a function of the unit ball be if it vanishes at all of them? And how
-# badly can their features approximate a function of the conjugate ball?
+# same answer. How large can a function of the unit ball be if it is zero at all these inputs? And
+# how large is the worst error when their $n$ features approximate a function of the conjugate ball?
 #
-# $$\sup_{\Vert f \Vert_{\mathcal{F}_{p,\pi}} \le 1,\ f(x_i) = 0} \Vert f \Vert_{q,\rho}
-# = \sup_{\Vert g \Vert_{\tilde{\mathcal{F}}_{q',\rho}} \le 1} \inf_c
-# \Big\Vert g - \sum_i c_i \varphi(x_i, \cdot) \Big\Vert_{p',\pi}.$$
+# $$\begin{aligned}
+# &\sup_{\Vert f \Vert_{\mathcal{F}_{p,\pi}} \le 1,\ f(x_i) = 0} \Vert f \Vert_{q,\rho} \\
+# &= \sup_{\Vert g \Vert_{\tilde{\mathcal{F}}_{q',\rho}} \le 1} \inf_c
+# \Big\Vert g - \sum_i c_i \varphi(x_i, \cdot) \Big\Vert_{p',\pi}.
+# \end{aligned}$$
 #
-# This is part 1, for $1 < p \le \infty$ and $1 \le q < \infty$. Part 2 puts the Barron ball on the
-# left and the uniform norm on the right. Part 3 puts the uniform norm on the left, and on the right
-# the conjugate Barron ball, whose hardest members are single neurons $\varphi(x, \cdot)$.
+# This is part 1, for $1 < p \le \infty$ and $1 \le q < \infty$. Part 2 has the Barron ball on the
+# left and the uniform norm on the right. Part 3 has the uniform norm on the left and the conjugate
+# Barron ball on the right. The hardest targets in that ball are single neurons $\varphi(x, \cdot)$.
 
 # %% tags=["parameters"]
 cells = 120  # inputs, and as many weights, on the circle, from 2 to 360
@@ -30,8 +32,8 @@ changes = {}  # settings to recompute with, such as {"ps": [1.2, 3], "repetition
 # %% [markdown]
 # ## Part 3 on the circle
 #
-# With finitely many inputs and weights, $\varphi$ is a matrix and the theorem is exact. We take
-# ReLU neurons on a grid of the circle, and observe a few of its points.
+# With finitely many inputs and weights, $\varphi$ is a matrix and both sides can be computed. We
+# take ReLU neurons on a grid of the circle, and observe a few points of the grid.
 
 # %%
 import matplotlib.pyplot as plt
@@ -54,8 +56,8 @@ print(f"estimation     {left.lower:.9f} to {left.upper:.9f}")
 print(f"approximation  {right.lower:.9f} to {right.upper:.9f}")
 
 # %% [markdown]
-# One call maximised over functions and the other minimised over coefficients. Each hands back what
-# it found, so we can evaluate both sides by hand and look at them.
+# The first call maximised over functions, and the second minimised over the coefficients of a fit.
+# Each returns what it found, so we can evaluate both sides by hand and plot them.
 
 # %%
 coefficients = left.witness.coefficients  # a density, or for the Barron ball a measure
@@ -66,26 +68,32 @@ dual = np.inf if p == "barron" else conjugate(p)
 print(f"height of the worst function  {np.abs(worst).max():.9f}")
 print(f"error on the hardest neuron   {weighted_norm(neuron - fit, dual):.9f}")
 
-_, (first, second) = plt.subplots(1, 2, figsize=(5.5, 2.6), layout="constrained")
-first.plot(angles, worst)
-first.plot(angles[observed], worst[observed], "ko", label="observed")
-first.set(title="The worst function", xlabel="input x, in degrees")
-second.plot(angles, neuron, label="neuron")
-second.plot(angles, fit, "--", label="best fit")
-second.set(title="The hardest neuron", xlabel="weight v, in degrees")
-first.legend()
-second.legend()
+# %% alt="The worst function on the circle: zero at each observed input, and large in a gap"
+figure, ax = plt.subplots(figsize=(4, 2.8), layout="constrained")
+ax.plot(angles, worst, label="worst function")
+ax.plot(angles[observed], worst[observed], "ko", label="observed inputs")
+ax.set(xlabel="input x, in degrees", ylabel="f(x)")
+figure.legend(loc="outside upper center", ncols=2, frameon=False)
+plt.show()
+
+# %% alt="The neuron that is hardest to approximate, and its best fit, which visibly misses it"
+figure, ax = plt.subplots(figsize=(4, 2.8), layout="constrained")
+ax.plot(angles, neuron, label="hardest neuron")
+ax.plot(angles, fit, "--", label="best fit")
+ax.set(xlabel="weight v, in degrees", ylabel="g(v)")
+figure.legend(loc="outside upper center", ncols=2, frameon=False)
 plt.show()
 
 # %% [markdown]
-# The worst function peaks at the very input whose neuron is hardest to fit. For $p = 2$ its density
-# $a$ is a multiple of that fit's residual.
+# The worst function is largest at the input whose neuron is hardest to fit. For $p = 2$, its
+# coefficient function $a$ is a multiple of the residual of that fit.
 #
 # ## The study
 #
-# The study repeats this on a large model of ReLU neurons and, for every part and the paper's three
-# worked cases, on small models with uneven weights. The two sides run as separate jobs. A control
-# leaves $p$ unconjugated, and must miss.
+# The study repeats this on a large model of ReLU neurons. On small random models, it tests every
+# part and the paper's three worked cases. The two sides are computed separately. As a control, it
+# also measures the approximation error with $p$ in place of $p'$, and the two sides must then
+# differ.
 
 # %%
 outcome = rfdual.load_outcome("theorem_12", source, changes)
@@ -97,15 +105,15 @@ outcome.rows("network", ["estimation", "approximation", "control"], space=["F_1.
 # %% [markdown]
 # ## What this cannot show
 #
-# A finite model cannot test the functional analysis that the theorem needs on infinite spaces.
-# That matters for Remark 13, which conjectures that the identity fails at $p = 1$: in finite
-# dimensions it holds there for no deep reason. Our finding, that it holds for all bounded features,
-# rests on the proof on this claim's report page. The last panel is one continuous example, where
-# step densities pile up at three points and no density attains the supremum.
+# A finite model cannot test the functional analysis that the theorem needs on infinite spaces. This
+# matters for Remark 13, which conjectures that the identity fails at $p = 1$. In finite dimensions
+# it always holds there. Our finding that it holds for all bounded features rests on the proof on
+# this claim's report page, and the last panel shows only one continuous example.
 #
-# Equality is tested wherever the search is exhaustive: at $q = \infty$, at $q = 1$ with few inputs,
-# and at $p = q = 2$. Elsewhere closed brackets must be equal, and open ones must meet and be
-# narrow.
+# Each side is computed as a lower and an upper bound. We require equality wherever the search is
+# exhaustive: at $q = \infty$, at $q = 1$ with few inputs, and at $p = q = 2$. We also require it
+# wherever each side's bounds coincide. In the other cases, the two sides' intervals must overlap
+# and be narrow.
 
 # %%
 outcome.checks()

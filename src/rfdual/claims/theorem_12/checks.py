@@ -41,13 +41,16 @@ def _identities(models: pd.DataFrame) -> list[Check]:
     rows = models[~transposed & (models["space"] != "F_1")]
     rkhs, barron, q = rows["space"] == "F_2", rows["space"] == "Barron", rows["q"]
     identities = {
-        "part_1": (r"Eq. 17: $\mathcal{F}_p$ balls in $L^q$", rows[rows["part"] == 1]),
-        "part_2": ("Eq. 18: the Barron ball in $L^q$", rows[barron & np.isfinite(q)]),
-        "part_3": (r"Eq. 19: $\mathcal{F}_p$ balls in the uniform norm", rows[rows["part"] == 3]),
-        "case_1_rkhs": ("Eq. 20: the RKHS ball in $L^2$", rows[rkhs & (q == 2)]),
-        "case_1_barron": ("Eq. 21: the Barron ball in $L^2$", rows[barron & (q == 2)]),
+        "part_1": (r"Part 1 (eq. 17): $\mathcal{F}_p$ balls in $L^q$", rows[rows["part"] == 1]),
+        "part_2": ("Part 2 (eq. 18): the Barron ball in $L^q$", rows[barron & np.isfinite(q)]),
+        "part_3": (
+            r"Part 3 (eq. 19): $\mathcal{F}_p$ balls in the uniform norm",
+            rows[rows["part"] == 3],
+        ),
+        "case_1_rkhs": ("Case 1 (eq. 20): the RKHS ball in $L^2$", rows[rkhs & (q == 2)]),
+        "case_1_barron": ("Case 1 (eq. 21): the Barron ball in $L^2$", rows[barron & (q == 2)]),
         "case_2": ("Case 2: the RKHS ball in the uniform norm", rows[rkhs & np.isinf(q)]),
-        "case_3": (r"Case 3: random features against $\mathcal{F}_p$ balls", models[transposed]),
+        "case_3": (r"Case 3: approximating $\mathcal{F}_p$ balls", models[transposed]),
     }
     return [pairs.small_identity(name, *identity) for name, identity in identities.items()]
 
@@ -55,14 +58,14 @@ def _identities(models: pd.DataFrame) -> list[Check]:
 def _remark_13(models: pd.DataFrame, parabola: pd.DataFrame) -> list[Check]:
     finite = pairs.sides_equal(
         "remark_13",
-        "The two sides are equal at $p = 1$ too. In finite dimensions they must be, so this is no"
-        " test of Remark 13.",
+        "The two sides are equal at $p = 1$ too. In finite dimensions they must be, so this does"
+        " not test Remark 13.",
         pd.concat([models[models["space"] == "F_1"], parabola]),
     )
     continuous = equal(
         "remark_13_limit",
-        "In one continuous example at $p = 1$, step densities on $N$ cells come within $1/N$ of"
-        " the approximation error $1/2$.",
+        "In one continuous example at $p = 1$, with coefficients that are constant on each of $N$"
+        " cells, the estimation side comes within $1/N$ of the approximation error $1/2$.",
         pairs.ends(parabola, "estimation"),
         parabola["limit"],
         atol=1 / parabola["cells"] + pairs.ATOL,

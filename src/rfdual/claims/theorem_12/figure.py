@@ -23,4 +23,4 @@ distance = sides.distance
 def remark_13(ax: Axes, table: pd.DataFrame) -> None:
     curve(ax, select(table, "parabola", "estimation"), "cells", label="estimation")
     curve(ax, select(table, "parabola", "limit"), "cells", "bound", 1, "approximation")
-    finish(ax, "An example at $p$ = 1", "steps of the density", "worst error", "x")
+    finish(ax, "An example at $p$ = 1", "number $N$ of cells", "worst error", "x")

@@ -24,14 +24,17 @@ ON_THE_NETWORK = [(2.0, 2.0), (1.5, INF), (2.0, INF), (4.0, INF)]
 
 class Theorem12Settings(ModelSettings):
     ps: Grid[Exponent] = Field(
-        description="Exponents p of the balls; Barron, p = 1 and the worked cases always run"
+        description="Exponents p of the F_p balls on the small models; the Barron ball, p = 1 and "
+        "the paper's worked cases are always added"
     )
-    qs: Grid[Exponent] = Field(description="Exponents q of the error; inf always runs")
+    qs: Grid[Exponent] = Field(
+        description="Exponents q of the error's norm on the small models; inf is always added"
+    )
     case_3_ps: Grid[Annotated[Exponent, Field(gt=1, le=2)]] = Field(
-        description="Exponents p of the balls that random features approximate in Case 3"
+        description="Exponents p of the F_p balls that random features approximate in Case 3"
     )
     cells: Grid[Annotated[Integer, Field(ge=4, le=4000)]] = Field(
-        description="Numbers of cells into which the interval of the example at p = 1 is cut"
+        description="Numbers of cells into which the example at p = 1 divides its interval"
     )
 
 
