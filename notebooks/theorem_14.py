@@ -1,20 +1,22 @@
 # %% [markdown]
 # # Theorem 14: a misfit in estimation is a penalty in approximation
 #
-# Theorem 12 concerns functions that vanish at the observed inputs. Theorem 14 of
+# Theorem 12 concerns functions that are zero at the observed inputs. Theorem 14 of
 # arXiv:2305.05642v1 lets them have a norm of up to $\varepsilon$ in $L^r(\nu)$, where $\nu$ is any
-# probability measure on the inputs and $1 < r \le \infty$. The other side then pays for its
-# coefficients:
+# probability measure on the inputs and $1 < r \le \infty$. The approximation side then gains a
+# penalty on the coefficients $c$ of the fit $g_c = \int c(x) \varphi(x, \cdot) \, d\nu(x)$:
 #
-# $$\sup_{\Vert f \Vert_{\mathcal{F}_{p,\pi}} \le 1,\ \Vert f \Vert_{r,\nu} \le \varepsilon}
-# \Vert f \Vert_{q,\rho} = \sup_{\Vert g \Vert_{\tilde{\mathcal{F}}_{q',\rho}} \le 1} \inf_c
-# \Big( \Big\Vert g - \int c(x) \varphi(x, \cdot) \, d\nu(x) \Big\Vert_{p',\pi}
-# + \varepsilon \Vert c \Vert_{r',\nu} \Big).$$
+# $$\begin{aligned}
+# &\sup_{\Vert f \Vert_{\mathcal{F}_{p,\pi}} \le 1,\ \Vert f \Vert_{r,\nu} \le \varepsilon}
+# \Vert f \Vert_{q,\rho} \\
+# &= \sup_{\Vert g \Vert_{\tilde{\mathcal{F}}_{q',\rho}} \le 1} \inf_c
+# \big( \Vert g - g_c \Vert_{p',\pi} + \varepsilon \Vert c \Vert_{r',\nu} \big).
+# \end{aligned}$$
 #
-# Here $\mathcal{F}_{p,\pi}$ holds the functions $\int a(v) \varphi(\cdot, v) \, d\pi(v)$, normed by
-# the least $\Vert a \Vert_{p,\pi}$. The conjugate space exchanges inputs and weights, and a prime
-# marks the conjugate exponent. Parts 2 and 3 bring in the Barron ball and the uniform norm, as in
-# Theorem 12.
+# Here $\mathcal{F}_{p,\pi}$ holds the functions $\int a(v) \varphi(\cdot, v) \, d\pi(v)$, with the
+# least $\Vert a \Vert_{p,\pi}$ as their norm. The conjugate space $\tilde{\mathcal{F}}_{q',\rho}$
+# exchanges the roles of inputs and weights, and a prime marks the conjugate exponent,
+# $1/p + 1/p' = 1$. Parts 2 and 3 cover the Barron ball and the uniform norm, as in Theorem 12.
 
 # %% tags=["parameters"]
 cells = 90  # inputs, and as many weights, on the circle, from 2 to 360
@@ -59,29 +61,34 @@ for eps in epsilons:
 heights = np.abs(worst).max(axis=1)
 print(f"largest gap between the sides: {np.abs(heights - errors - penalties).max():.1e}")
 
-# %%
-_, (first, second) = plt.subplots(1, 2, figsize=(5.5, 2.6), layout="constrained")
+# %% alt="The worst functions without and with a misfit; the second is larger and leaves zero"
+figure, ax = plt.subplots(figsize=(4, 2.8), layout="constrained")
 for index in sorted({0, len(epsilons) // 2}):
-    first.plot(angles, worst[index], label=f"ε = {epsilons[index]}")
-    first.plot(angles[observed], worst[index][observed], "k.")
-first.set(title="The worst functions", xlabel="input x, in degrees")
-second.stackplot(epsilons, errors, penalties, labels=["error", "penalty"], alpha=0.5)
-second.plot(epsilons, heights, "ko", label="estimation")
-second.set(title="The two sides", xlabel="misfit ε")
-first.legend()
-second.legend(loc="lower right")
+    ax.plot(angles, worst[index], label=f"ε = {epsilons[index]}")
+    ax.plot(angles[observed], worst[index][observed], "k.")
+ax.set(xlabel="input x, in degrees", ylabel="worst function f(x)")
+figure.legend(loc="outside upper center", ncols=2, frameon=False)
+plt.show()
+
+# %% alt="At every misfit, the estimation error equals the approximation error plus the penalty"
+figure, ax = plt.subplots(figsize=(4, 2.8), layout="constrained")
+ax.stackplot(epsilons, errors, penalties, labels=["approximation error", "penalty"], alpha=0.5)
+ax.plot(epsilons, heights, "ko", label="estimation")
+ax.set(xlabel="allowed misfit ε", ylabel="value of each side")
+figure.legend(loc="outside upper center", ncols=2, frameon=False)
 plt.show()
 
 # %% [markdown]
-# With a misfit, the worst function may leave zero at the observed inputs (dots), and grows. On the
-# other side, coefficients become dear and the fit gives way. Once the best fit is 0, the
-# observations say nothing and the curve is flat.
+# In the first plot, a misfit lets the worst function be nonzero at the observed inputs (dots), so
+# it can be larger. In the second, a larger $\varepsilon$ makes coefficients more costly, so the
+# best fit shrinks and its error grows. Once the best fit is 0, the observations no longer help and
+# the curve is flat.
 #
 # ## The study
 #
-# The study computes the two sides in separate jobs, on a large model of ReLU neurons and, for every
-# part and both $\nu$ empirical and $\nu = \rho$, on small models with uneven weights. A control
-# leaves $r$ unconjugated, and must miss.
+# The study computes the two sides separately on a large model of ReLU neurons. On small random
+# models, it tests every part, both with $\nu$ on the samples and with $\nu = \rho$. As a control,
+# it also measures the penalty with $r$ in place of $r'$, and the two sides must then differ.
 
 # %%
 outcome = rfdual.load_outcome("theorem_14", source, changes)
@@ -91,9 +98,10 @@ outcome.figure()
 outcome.rows("network", ["estimation", "approximation", "control"], space=["F_1.3", "F_4"])
 
 # %% [markdown]
-# The paper goes on to display the right side for an empirical $\nu$. That display drops a factor
-# $1/n$ and has the exponent $p$ for $r'$. The theorem itself is right, so these are slips. One atom
-# is enough to show each: only the form "theorem" gives the estimation side.
+# After the theorem, the paper writes out the right side for $n$ samples. That formula lacks a
+# factor $1/n$, and has the exponent $p$ in place of $r'$. The theorem itself is right, so these are
+# slips. A model with one feature shows each of them: in the table, only the form "theorem" equals
+# the estimation side in both examples.
 
 # %%
 outcome.rows("examples", ["estimation", "approximation"], eps=0.5)
@@ -101,9 +109,9 @@ outcome.rows("examples", ["estimation", "approximation"], eps=0.5)
 # %% [markdown]
 # ## What this cannot show
 #
-# On a finite model every norm is finite, so the theorem's condition on $L^r(\nu)$ is never put to
-# work. The large model has only exponents for which the search is exhaustive; the Barron ball and
-# the other $q$ are solved on small ones.
+# On a finite model every norm is finite, so the theorem's condition that the ball is bounded in
+# $L^r(\nu)$ always holds and is not tested. On the large model, we use only exponents for which the
+# search is exhaustive. The Barron ball and the other values of $q$ are tested only on small models.
 
 # %%
 outcome.checks()

@@ -1,4 +1,4 @@
-"""Checks of Theorem 14: each part for both kinds of nu, and the displayed empirical form."""
+"""Checks of Theorem 14: each part for both kinds of nu, and the formula for n samples."""
 
 from dataclasses import replace
 
@@ -10,11 +10,11 @@ from rfdual.claims.common.tables import Results, summarise, tidy
 from rfdual.protocol.check import Check, Sharpness
 
 PARTS = {
-    1: r"Eq. 22: $\mathcal{F}_p$ balls in $L^q$",
-    2: "Eq. 23: the Barron ball in $L^q$",
-    3: r"Eq. 24: $\mathcal{F}_p$ balls in the uniform norm",
+    1: r"Part 1 (eq. 22): $\mathcal{F}_p$ balls in $L^q$",
+    2: "Part 2 (eq. 23): the Barron ball in $L^q$",
+    3: r"Part 3 (eq. 24): $\mathcal{F}_p$ balls in the uniform norm",
 }
-MEASURES = {"empirical": r"$\nu$ empirical", "rho": r"$\nu = \rho$"}
+MEASURES = {"empirical": r"$\nu$ on the samples", "rho": r"$\nu = \rho$"}
 
 
 def _examples(results: Results) -> pd.DataFrame:
@@ -50,10 +50,10 @@ def sharpness(results: Results) -> list[Sharpness]:
 
 
 def _display(examples: pd.DataFrame) -> list[Check]:
-    """The empirical form as the theorem gives it, and a counterexample to each of its slips."""
+    """The corrected formula for n samples, and a counterexample to each slip in the printed one."""
 
     def form(name: str, how: str, cases: str) -> Check:
-        description = f"{how}, the empirical form equals the I-complexity."
+        description = f"{how}, the formula for $n$ samples equals the I-complexity."
         return pairs.form_equal(name, description, examples.query(cases), "approximation")
 
     right = form(
@@ -68,7 +68,7 @@ def _display(examples: pd.DataFrame) -> list[Check]:
         "form == 'rescaled' and family == 'spike'",
     )
     return [
-        statement("The empirical form, as eq. 22 gives it", right),
-        statement("The displayed sum, as printed", replace(no_factor, expected="violated")),
-        statement("The displayed penalty, as printed", replace(exponent_p, expected="violated")),
+        statement("The formula for $n$ samples, as eq. 22 gives it", right),
+        statement("The sum after eq. 24, as printed", replace(no_factor, expected="violated")),
+        statement("The penalty after eq. 24, as printed", replace(exponent_p, expected="violated")),
     ]

@@ -17,7 +17,11 @@ SHOWN = {
 def network(ax: Axes, table: pd.DataFrame) -> None:
     n = select(table, "network", "estimation")["n"].max()
     model = sides.both_sides(ax, table[table["n"] == n], "eps", SHOWN)
-    labels = "A misfit equals a penalty", "allowed misfit, or weight of the penalty, ε", sides.ERROR
+    labels = (
+        "A misfit acts as a penalty",
+        "allowed misfit, or weight of the penalty, ε",
+        sides.ERROR,
+    )
     finish(ax, *labels, "x", direct=True, case=f"{model}, $n$ = {n:g}")
 
 

@@ -26,16 +26,19 @@ AboveOne = Annotated[Exponent, Field(gt=1)]
 
 
 class Theorem14Settings(ModelSettings):
-    ps: Grid[AboveOne] = Field(description="Exponents p of the balls; Barron always runs")
-    rs: Grid[AboveOne] = Field(description="Exponents r of the norm of the observations")
+    ps: Grid[AboveOne] = Field(
+        description="Exponents p of the F_p balls on the small models; the Barron ball is added"
+    )
+    rs: Grid[AboveOne] = Field(description="Exponents r of the misfit's norm on the small models")
     epsilons: Grid[NonNegative] = Field(
-        description="Bounds on that norm, each run with q = 1 and q = inf"
+        description="Allowed misfits on the small models; each is run with q = 1 and q = inf"
     )
     inner_qs: Grid[Annotated[AboveOne, Field(allow_inf_nan=False)]] = Field(
-        description="Further exponents q, which cost more: run at the middle eps and the least r"
+        description="More exponents q of the error's norm. They are slow, so they run only with "
+        "the middle entry of `epsilons` and the smallest of `rs`"
     )
     network_epsilons: Grid[Positive] = Field(
-        [0.01, 0.03, 0.1], description="Bounds on the misfit for the large model"
+        [0.01, 0.03, 0.1], description="Allowed misfits on the large model"
     )
 
 
