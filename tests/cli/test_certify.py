@@ -61,7 +61,7 @@ def test_a_spreadsheet_export_gives_the_same_result_and_notes(certify, points, t
 @pytest.mark.parametrize("eps", [0, 0.01])
 def test_the_text_says_what_is_bounded_and_rounds_outwards(certify, eps):
     text = certify(POINTS, "--eps", eps, "--at", POINTS).out
-    assert "What is bounded" in text and "Assumptions" in text and "at each query" in text
+    assert "How large can a function" in text and "Assumptions" in text and "at each query" in text
     assert ("interpolant" in text) == (eps == 0)
     exact = json.loads(certify(POINTS, "--eps", eps, "--json").out)
     for name in ("uniform", "l2"):
@@ -96,7 +96,7 @@ def test_too_many_points_are_refused_with_their_memory(certify, tmp_path):
 
 @pytest.mark.parametrize(
     "options",
-    ["--eps -1", "--eps nan", "--seed -1", "--max-points 0", "--at-columns 1-3", "--weights w"],
+    ["--eps -1", "--eps nan", "--max-points 0", "--at-columns 1-3", "--weights w"],
 )
 def test_bad_options_are_named(certify, options):
     assert options.split()[0] in certify(POINTS, *options.split(), status=2).err
@@ -134,13 +134,14 @@ def test_a_pool_off_the_sphere_with_weights(certify, table):
     assert result["l2"]["upper"] == pytest.approx(found.l2.upper)
     assert result["trivial"] == pytest.approx(np.linalg.norm(FLAT[10:][weights > 0], axis=1).max())
     assert result["worst_point"] == FLAT[9 + result["worst_row"]].tolist()
-    assert f"data row {result['worst_row']}." in certify(*options, kernel="--kernel ntk").out
+    row = 2 + np.flatnonzero((FLAT[10:] == result["worst_point"]).all(axis=1))[0]
+    assert f"in row {row} of its file" in certify(*options, kernel="--kernel ntk").out
 
 
 def test_an_activation_needs_the_sphere_only_if_it_is_not_homogeneous(certify, table):
     flat = table("p.csv", FLAT)
     assert "over a pool" in certify(flat, "--over", flat).out
-    assert "needs --over or --box" in certify(flat, kernel="--kernel matern", status=2).err
+    assert "with --over or --box" in certify(flat, kernel="--kernel matern", status=2).err
     assert "unit sphere" in certify(flat, "--over", flat, kernel="--activation erf", status=2).err
     assert "over a pool" in certify(POINTS, "--over", POINTS, kernel="--activation erf").out
 

@@ -209,8 +209,8 @@ def test_a_few_ids_that_the_queries_share_are_a_category(call, rng):
 def test_each_marked_query_is_given_its_own_cause(call, rng):
     data = pd.DataFrame({"x": np.tile([1.0, 2, 3, 4], 15), "y": rng.normal(size=60)})
     notes = " ".join(call(PREDICT, data, pd.DataFrame({"x": [2, 2.001]}))["notes"])
-    assert "(row 3 of at.csv) are like too few" in notes and "4 distinct inputs" in notes
-    assert "lie beyond" not in notes
+    assert "(row 3 of at.csv) resemble too few" in notes and "4 distinct inputs" in notes
+    assert "lie outside" not in notes
 
 
 def test_replicates_do_not_flatter_the_check(call, rng):

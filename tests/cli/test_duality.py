@@ -68,7 +68,7 @@ def test_too_many_sign_patterns_give_an_open_bracket_and_say_so(duality):
     model = random_model(0, 60, 20, 3)
     text = json.dumps({"phi": model.phi.tolist(), "nu": model.nu.tolist()})
     status, out, _ = duality(text, "--p 1.5 --q 1 --max-programs 20")
-    assert status == 0 and "open bracket is a range, not a value" in out
+    assert status == 0 and "open bracket gives only a range" in out
 
 
 def test_missing_weights_are_uniform(duality):
@@ -143,7 +143,7 @@ def test_a_value_at_the_rounding_level_is_not_called_closed(duality):
     phi = [[1e7, 1e-6, 0], [1e7, 0, 1e-6], [1e7, -1e-6, 3e-6], [1e7, 2e-6, 1e-6]]
     status, out, _ = duality(json.dumps({"phi": phi, "nu": [1, 0, 0, 0]}), "--p 1.5 --q 1.5")
     assert not status and "rounding level of phi" in out and "closed" not in out
-    assert "closed to 1e-6" in duality(REFERENCE)[1]
+    assert "known to a relative 1e-6" in duality(REFERENCE)[1]
 
 
 def test_an_oversize_model_is_refused_without_a_traceback(duality, monkeypatch):
@@ -161,7 +161,7 @@ def test_progress_is_shown_and_a_spent_budget_is_named(duality, monkeypatch):
         "nu": [0.5] * 2 + [0] * 6,
     }
     status, out, err = duality(json.dumps(model), "--p barron --q 1 --max-programs 1 --max-iter 2")
-    assert not status and "a larger --max-programs may close it" in out
+    assert not status and "a larger --max-programs may narrow" in " ".join(out.split())
     assert "estimation: budget of programs" in err and "approximation: budget" in err
 
 

@@ -35,6 +35,19 @@ def test_a_negative_number_may_have_an_exponent(words, name, value, monkeypatch)
     assert getattr(seen[0], name) == value
 
 
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("-n run", "write -n after the command run"),
+        ("certify a.csv --activation relu --seed -1", "argument --seed"),
+    ],
+)
+def test_a_mistake_in_the_options_is_named(words, message, capsys):
+    with pytest.raises(SystemExit) as ended:
+        main(words.split())
+    assert ended.value.code == 2 and message in capsys.readouterr().err
+
+
 def test_without_fcntl_the_study_asks_for_linux_or_macos(monkeypatch, capsys):
     monkeypatch.setitem(sys.modules, "fcntl", None)
     assert main(["run"]) == 2

@@ -3,9 +3,12 @@ import json
 import os
 from pathlib import Path
 
+import matplotlib
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.figure import Figure
+from matplotlib.font_manager import findfont
 from matplotlib.image import imread
 
 from rfdual import CalibratedRegressor, Spectrum, SphereKernel, error_bars, sample_sphere
@@ -95,10 +98,11 @@ def test_a_kernel_of_the_sphere_needs_unit_rows(predict):
         ("--eps 1 --radius nan", "--radius must"),
         ("--eps 1 --simultaneous", "--simultaneous needs --noise"),
         ("--noise 1 --misfit max", "--misfit needs --eps"),
-        ("--eps 1 --target z", "data.csv: 'z' names no single column"),
-        ("--eps 1 --columns a,y", "no coordinate"),
-        ("--eps 1 --target b", "at.csv: no single column is headed 'y'"),
+        ("--eps 1 --target z", "data.csv: 'z' does not match exactly one column"),
+        ("--eps 1 --columns a,y", "not an input"),
+        ("--eps 1 --target b", "at.csv: it needs exactly one column headed 'y'"),
         ("--eps 1 --output nowhere/out.csv", "folder that exists"),
+        ("--eps 1 --output out.xlsx", "CSV only, so name the file out.csv"),
         ("--eps 1 --plot out.doc", "must end in"),
         ("--eps 1 --plot out.png --output out.png", "which is the --output"),
     ],
@@ -171,7 +175,7 @@ def test_few_rows_get_the_highest_level_that_they_support(predict, rows, percent
         (20, "--level 0.95", "level of 0.937 (24 rows allow 0.95). Lower --level"),
         (30, "--noise 1", "also need --kernel or --activation, and --radius"),
         (30, "--kernel matern --scale 3", "--scale is for worst-case bars"),
-        (30, "--kernel ntk", "--kernel ntk is for worst-case bars"),
+        (30, "--kernel ntk", "got 'ntk'. Other kernels are for worst-case bars"),
         (30, "--offset 0", "--offset is for worst-case bars"),
         (30, "--simultaneous", "--simultaneous is for worst-case bars"),
         (30, "--nu 2", "nu must be"),
@@ -226,3 +230,17 @@ def test_headings_stay_text(predict, heading, written):
     assert header == ["row", written, "estimate", "lower", "upper", "level", "extrapolated"]
     assert first[:2] == ["2", "-0.25"] and first[-2:] == ["1.0", "False"]
     assert imread("out.png").std() > 0.05
+
+
+@pytest.mark.parametrize(("font", "used"), [("cmr10", "DejaVuSerif"), ("STIXGeneral", "STIX")])
+def test_the_plot_names_its_axes_by_heading_in_a_font_that_has_their_symbols(
+    predict, monkeypatch, font, used
+):
+    figures, headings = [], ["t_in > 0 (°C)", "flow ± 2"]
+    monkeypatch.setattr(Figure, "savefig", lambda figure, *_, **__: figures.append(figure))
+    Path("data.csv").write_text(",".join(headings) + "\n0.5,0.1\n0.9,0.3\n", encoding="utf-8")
+    with matplotlib.rc_context({"font.family": font, "axes.formatter.use_mathtext": True}):
+        predict(f"{MATERN} --eps 0.1 --target 2 --at data.csv --plot out.png")
+        labels = [figures[0].axes[0].xaxis.label, figures[0].axes[0].yaxis.label]
+        assert [label.get_text() for label in labels] == headings
+        assert all(used in findfont(label.get_fontproperties()) for label in labels)

@@ -156,7 +156,7 @@ def test_a_mistake_in_the_users_function_is_named(
 
 def test_a_profile_stops_at_its_reach_and_says_so(capsys, own_file):
     result = run_json(capsys, "spectrum", "--kernel", "own.py:exp", "--dim", "1000")
-    assert len(result["levels"]) < 9 and "out of reach" in result["notes"][0]
+    assert len(result["levels"]) < 9 and "cannot be computed" in result["notes"][0]
 
 
 @pytest.mark.parametrize(("name", "power"), [("step", 0), ("relu2", 2)])

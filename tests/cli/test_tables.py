@@ -198,7 +198,7 @@ REFUSED = {
     "below open-ended rows": (VIALS + "Summe,10,100.4\n", "--rows 2-", "--rows 2-5"),
     "dots among semicolons": (SPEEDS, "", "row 4 .*--decimal , for thousands"),
     "dots beside whole numbers": (SPEEDS.replace(";", "\t"), "", "--decimal"),
-    "the other mark": ("a;b\n0.5;1\n", "--decimal ,", "row 2 .*one decimal mark"),
+    "the other mark": ("a;b\n0.5;1\n", "--decimal ,", "row 2 .*decimal mark seems"),
     "cut decimals": ("a,b,y\n10,15,1,5\n30,22,2,25\n20,5,4,75\n", "", "row 2 has 4 .*--decimal"),
     "cut decimals after a name": ("site,y\nA,1,5\nB,2,25\n", "", "row 2 has 3"),
     "extra cell": ("a,b\n1,1.5,1\n2,0.5,4\n", "", "row 2 has 3 .*--header none"),
@@ -272,7 +272,7 @@ def test_queries_without_a_header_say_how_they_were_matched(read):
 @pytest.mark.parametrize(("longitude", "notes"), [(-179.9, 1), (180.1, 0)])
 def test_longitudes_across_the_seam_are_noted(read, longitude, notes):
     _, shown = read("lon,lat\n179.5,0.5\n178,1\n", queries=f"lon,lat\n{longitude},0\n")
-    assert sum("seam" in note for note in shown["notes"]) == notes
+    assert sum("longitude is taken" in note for note in shown["notes"]) == notes
 
 
 def test_rows_and_fill_values_of_an_array(read):

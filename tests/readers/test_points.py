@@ -121,9 +121,9 @@ REFUSED = {
     "short row": (PLAIN + "0.6\n", "row 6 has 1"),
     "long row": (BODY + "0.6,0.8,0,1\n", "row 5 has 4"),
     "unquoted decimal commas": (PLAIN.replace(".", ","), "row 2 has 6"),
-    "mixed decimal marks": (GERMAN.replace("0,64", "0.64"), "one decimal mark"),
+    "mixed decimal marks": (GERMAN.replace("0,64", "0.64"), "decimal mark seems"),
     "thousands or decimals": ("1,234;2\n5;7,125\n", "decimals or thousands"),
-    "row of totals": (each_row("p{i},{row}") + "Total,0.48,1.2,0.48\n", "row 5 .*no point"),
+    "row of totals": (each_row("p{i},{row}") + "Total,0.48,1.2,0.48\n", "row 5 .*not data"),
     "header or point": ("0,1\n0.6,0.8\n", "could be a point"),
     "index": (each_row("{i},{row}"), "column 1 may be an id.*--columns 2-4"),
     "label": (each_row("{row},{odd}"), "column 4 may be an id.*--columns 1-3"),
@@ -178,7 +178,7 @@ def test_columns_are_chosen_by_heading_or_number(save, choice):
 
 @pytest.mark.parametrize("choice", ["x,q", "0-2", "2-9", "3-1", "", "x,x,y", "x"])
 def test_a_bad_choice_of_columns_is_refused(save, choice):
-    with pytest.raises(ValueError, match=r"no single column|twice|at least 2"):
+    with pytest.raises(ValueError, match=r"exactly one column|twice|at least 2"):
         read_points(save(PLAIN), choice)
 
 
@@ -237,7 +237,7 @@ def test_queries_take_the_columns_of_the_points(save):
     np.testing.assert_allclose(
         read_points(indexed, like=read_points(indexed, "2-4")).points, POINTS
     )
-    with pytest.raises(ValueError, match="have 2 coordinates and those of the first file 3"):
+    with pytest.raises(ValueError, match="2 coordinates, but those of the first file have 3"):
         read_points(save("0.6,0.8\n", "q.csv"), like=points)
 
 
@@ -257,7 +257,7 @@ def test_the_awkward_samples():
     assert counted.points.shape == (3, 3) and "word2vec" in counted.notes[0]
     marked = read_points(DATA / "marked_header.txt", "X,Y,Z")
     assert marked.columns == [1, 2, 3] and marked.points[0] == pytest.approx([0.6, 0.8, 0])
-    with pytest.raises(ValueError, match=r"angles.*one point a column.*not meant for the sphere"):
+    with pytest.raises(ValueError, match=r"latitude.*transpose.*not meant for the sphere"):
         read_points(DATA / "angles.csv")
 
 
@@ -287,7 +287,7 @@ def test_no_word_costs_a_row(tmp_path_factory, words, delimiter, encoding, start
         (FORMS["footnote"], "skipped row 7 as a footnote"),
         (FORMS["text with delimiters"], "read rows 2-3 as one"),
         ("# my points of run five\n" + BODY.replace(",", " "), "skipped row 1 as a comment"),
-        ("9 3\n" + each_row("w{i},{row}").replace(",", " "), "9 rows, of 4 found"),
+        ("9 3\n" + each_row("w{i},{row}").replace(",", " "), "9 rows stated, 4 found"),
     ],
 )
 def test_every_line_that_is_no_point_is_noted(save, content, note):
@@ -304,7 +304,7 @@ def test_labelled_points_off_the_sphere(save):
     queries = read_points(save("weight,TIME\n5,6\n", "q.csv"), like=read, on_sphere=False)
     assert queries.points.tolist() == [[6, 5]]
     for header in ("time,mass", "a,b"):
-        with pytest.raises(ValueError, match="no single column is headed"):
+        with pytest.raises(ValueError, match="exactly one column headed"):
             read_points(save(header + "\n5,6\n", "q.csv"), like=read, on_sphere=False)
     single = read_points(save("t\n1\n2\n3\n"), on_sphere=False)
     assert single.points.tolist() == [[1], [2], [3]] and single.headings == ["t"]

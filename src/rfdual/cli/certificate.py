@@ -13,17 +13,19 @@ from rfdual.readers.table import as_ranges
 _DIGITS = 6
 _SHOWN_COORDINATES = 12
 _RANGE = {
-    "sphere": "The worst case ranges over the whole sphere, even where your data never fall, and "
-    "'l2' weighs the sphere uniformly.",
-    "pool": "The worst case ranges over the rows of the pool and says nothing of other inputs; "
+    "sphere": "The worst case is taken over the whole sphere, even where your data never fall, and "
+    "'l2' is a uniform average over it.",
+    "pool": "The worst case is taken over the rows of the pool and says nothing of other inputs; "
     "'l2' and 'floor' weigh those rows equally, or by --weights.",
-    "box": "The worst case ranges over the whole box, even where your data never fall.",
+    "box": "The worst case is taken over the whole box, even where your data never fall.",
 }
 
 
 def describe(result: Mapping[str, Any], files: Files) -> str:
-    """What was read, the brackets, what they bound, and what that rests on."""
-    blocks = [wrap(_setting(result, files)), _brackets(result), wrap(_worst_point(result))]
+    """What was read, what is bounded, the bounds, how to use them, and what they rest on."""
+    bounded, *rest = map(wrap, _meaning(result))
+    blocks = [wrap(_setting(result, files)), bounded, _brackets(result)]
+    blocks.append(wrap(_worst_point(result, files)))
     if "at" in files:
         rows = [
             (row, *outwards(at["lower"], at["upper"], _DIGITS))
@@ -31,7 +33,7 @@ def describe(result: Mapping[str, Any], files: Files) -> str:
         ]
         table = tabulate(rows, ("row", "lower", "upper"), disable_numparse=True)
         blocks.append(f"The largest |f(x)| at each query x, by its row in the file:\n{table}")
-    return "\n\n".join([*blocks, *map(wrap, _meaning(result))])
+    return "\n\n".join(blocks + rest)
 
 
 def _setting(result: Mapping[str, Any], files: Files) -> str:
@@ -64,14 +66,15 @@ def _brackets(result: Mapping[str, Any]) -> str:
     ]
     floor, ceiling = outwards(result["floor"], result["trivial"], _DIGITS)
     if not math.isnan(result["floor"]):
-        rows.append(("floor", floor, "", "'uniform' is at least this for any n points"))
+        rows.append(("floor", floor, "", "no choice of n points has a smaller 'uniform'"))
     rows.append(("trivial", "", ceiling, "'uniform' with no points at all"))
     return tabulate(rows, ("worst case", "lower", "upper", "meaning"), disable_numparse=True)
 
 
-def _worst_point(result: Mapping[str, Any]) -> str:
+def _worst_point(result: Mapping[str, Any], files: Files) -> str:
     if "worst_row" in result:
-        return f"The pool's worst point, a good one to sample next: data row {result['worst_row']}."
+        row = files["over"].rows[result["worst_row"] - 1]
+        return f"The pool's worst point, a good one to sample next, is in row {row} of its file."
     if result["dim"] > _SHOWN_COORDINATES:
         return "--json also gives the worst point found, which is a good one to sample next."
     form = ".6f" if result["over"] == "sphere" else ".10g"
@@ -81,18 +84,18 @@ def _worst_point(result: Mapping[str, Any]) -> str:
 
 def _meaning(result: Mapping[str, Any]) -> list[str]:
     if result["eps"] == 0:
-        fit = "vanish at your points"
+        fit = "is zero at your points"
         use = (
-            "For a target of norm at most R whose values at your points are exact, the "
-            "minimum-norm interpolant errs by at most R times an upper bound, and no method can "
-            "promise less than R times a lower bound."
+            "Suppose that the true function has norm at most R, and is measured exactly at your "
+            "points. Then the error of the minimum-norm interpolant is at most R times the upper "
+            "bound, and no method can guarantee less than R times the lower bound."
         )
     else:
-        fit = f"have a root mean square of at most {result['eps']:g} over your points"
+        fit = f"has a root mean square of at most {result['eps']:g} over your points"
         use = (
-            "If a target and an estimate both have norm at most R, and differ at your points by a "
-            "root mean square of at most 2 R eps, they differ by at most 2 R times an upper bound; "
-            "some such pair differs by 2 R times the lower bound."
+            "Suppose that the true function and an estimate have norm at most R, and differ at "
+            "your points by a root mean square of at most 2 R eps. Then the error is at most 2 R "
+            "times the upper bound, and for some such pair it reaches 2 R times the lower bound."
         )
     kernel = f"the kernel {result['kernel']}"
     if result["activation"]:
@@ -100,17 +103,16 @@ def _meaning(result: Mapping[str, Any]) -> list[str]:
             f"k(x, y) = E[s(v.x) s(v.y)], with s = {result['kernel']} and v uniform on the sphere"
         )
     paragraphs = [
-        "What is bounded: the size of the functions f that have norm at most 1 in the reproducing "
-        f"kernel Hilbert space of {kernel}, and {fit}. Each worst case lies between its two "
-        f"bounds. {use}",
-        "Assumptions: the target lies in that space and you know a bound R on its norm; the "
-        f"points cannot show either. {_RANGE[result['over']]} Nothing is assumed of how the "
+        f"How large can a function f be, if it {fit} and has norm at most 1 in the reproducing "
+        f"kernel Hilbert space of {kernel}? Each answer lies between its two bounds.",
+        use,
+        "Assumptions: the true function lies in that space, and you know the bound R; the "
+        f"points cannot confirm either. {_RANGE[result['over']]} Nothing is assumed of how the "
         "points were chosen. The bounds allow for truncated series and for rounding.",
     ]
     if result["over"] == "sphere" and result["uniform"].relative_width > 0.5:
         paragraphs.append(
-            "The uniform bracket is wide: its bounds differ by more than a factor 2. Both still "
-            "hold. Points that miss part of the sphere, or a kernel matrix that is singular "
-            "in double precision, can cause this."
+            "The bounds on 'uniform' differ by more than a factor 2, though both hold. The points "
+            "may miss part of the sphere, or their kernel matrix be singular in double precision."
         )
     return paragraphs

@@ -10,6 +10,7 @@ import numpy as np
 from rfdual.arrays import as_nonnegative
 from rfdual.cli.certificate import describe
 from rfdual.cli.kernel_options import add_kernel_arguments, kernel_from
+from rfdual.cli.option_types import count
 from rfdual.cli.output import print_json
 from rfdual.cli.point_options import (
     Files,
@@ -32,19 +33,25 @@ MAX_POINTS = 5000
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("points", metavar="POINTS.csv", help="the observed inputs, one a row, as CSV or .npy")
+    add(
+        "points",
+        metavar="POINTS.csv",
+        help="the points measured, one in each row (CSV, .xlsx, .npy)",
+    )
     add_kernel_arguments(parser)
-    group = parser.add_argument_group("where the worst case ranges (default: the unit sphere)")
+    group = parser.add_argument_group(
+        "where to look for the worst error (default: the unit sphere)"
+    )
     domain = group.add_mutually_exclusive_group()
-    domain.add_argument("--over", metavar="POOL.csv", help="the rows of this file, for any kernel")
+    domain.add_argument("--over", metavar="POOL.csv", help="a pool of points; for any kernel")
     domain.add_argument(
         "--box",
         metavar="LOW:HIGH,…",
-        help="a range for each coordinate, or one for all; for a stationary kernel",
+        help="a range for each coordinate, or one for all; for a stationary kernel, such as matern",
     )
     group.add_argument("--weights", metavar="COLUMN", help="the pool's column of weights")
-    add("--eps", type=float, default=0.0, help="root mean square allowed at the points (default 0)")
-    add("--at", metavar="QUERIES.csv", help="also bracket the value at each of these inputs")
+    add("--eps", type=float, default=0.0, help="root mean square misfit allowed (default 0)")
+    add("--at", metavar="QUERIES.csv", help="also bound the error at each point of this file")
     add(
         "--max-points",
         type=int,
@@ -52,7 +59,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help=f"refuse more points than this (default {MAX_POINTS}); memory grows as N^2",
     )
-    add("--seed", type=int, default=0, help="seed of the search for the worst point (default 0)")
+    add("--seed", type=count, default=0, help="seed of the search for the worst point (default 0)")
     add("--json", action="store_true", help="print one JSON object")
     add_table_arguments(parser, "at", "over", first="points")
 
@@ -77,8 +84,6 @@ def _check_options(args: argparse.Namespace) -> None:
     as_nonnegative(args.eps, "--eps")
     if args.max_points < 1:
         raise ValueError(f"--max-points must be at least 1, got {args.max_points}")
-    if args.seed < 0:
-        raise ValueError(f"--seed must be at least 0, got {args.seed}")
     if args.weights is not None and args.over is None:
         raise ValueError("--weights needs --over")
 
@@ -91,14 +96,12 @@ def _read(args: argparse.Namespace, on_sphere: bool) -> Files:
         raise ValueError(
             f"{args.points}: {error.rows} points would need about "
             f"{bracket_bytes(error.rows) / 1e9:,.1f} GB of memory, and the limit is "
-            f"{args.max_points} points. Pass fewer (at eps = 0, the upper bounds of a subset hold "
-            "for the whole set), or raise --max-points"
+            f"{args.max_points} points. Raise --max-points, or use a subset: at eps = 0, its upper "
+            "bounds also hold for the whole set"
         ) from None
     except ValueError as error:
         if args.over is None and "off the unit sphere" in str(error):
-            raise ValueError(
-                f"{error}. Off the sphere, certify also needs --over or --box"
-            ) from None
+            raise ValueError(f"{error}, together with --over or --box") from None
         raise
     read = partial(read, like=files["points"])
     if args.at is not None:
@@ -125,7 +128,7 @@ def _box(text: str, dim: int) -> Box:
     except ValueError:
         raise ValueError(f"--box must be written like 0:1,-2.5:2.5, got {text!r}") from None
     if len(sides) not in (1, dim):
-        raise ValueError(f"--box has {len(sides)} ranges, and the points {dim} coordinates")
+        raise ValueError(f"--box has {len(sides)} ranges, but the points have {dim} coordinates")
     try:
         return Box(*np.broadcast_to(sides, (dim, 2)).T)
     except ValueError as error:

@@ -8,7 +8,7 @@ from typing import Any
 from tabulate import tabulate
 
 from rfdual.arrays import as_nonnegative
-from rfdual.cli.kernel_options import add_kernel_arguments
+from rfdual.cli.kernel_options import add_kernel_arguments, flag
 from rfdual.cli.output import outwards, print_json, wrap
 from rfdual.cli.point_options import (
     Files,
@@ -33,20 +33,18 @@ _NEED_A_KERNEL = ("radius", "scale", "depth", "weight_norm", "bias")  # unused i
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("candidates", metavar="CANDIDATES.csv", help="inputs to choose from, as CSV or .npy")
+    add("candidates", metavar="CANDIDATES.csv", help="the points to choose from (CSV, .xlsx, .npy)")
     goal = parser.add_argument_group("when to stop").add_mutually_exclusive_group(required=True)
     goal.add_argument("--count", type=int, metavar="N", help="after this many choices")
-    goal.add_argument(
-        "--accuracy", type=float, metavar="A", help="once no candidate has a larger error"
-    )
-    add("--points", metavar="POINTS.csv", help="inputs that are measured already")
+    goal.add_argument("--accuracy", type=float, metavar="A", help="once every error is at most A")
+    add("--points", metavar="POINTS.csv", help="the points that are measured already")
     add(
         "--target",
         metavar="COLUMN",
-        help="the labels in --points; unless a kernel is given, one is fitted to them",
+        help="the measured values in --points; unless a kernel is given, one is fitted to them",
     )
-    add("--noise", type=float, metavar="S", help="standard deviation (default: 0, or fitted)")
-    add("--radius", type=float, metavar="R", help="the target's RKHS norm (default: 1)")
+    add("--noise", type=float, metavar="S", help="the noise's deviation (default: 0, or fitted)")
+    add("--radius", type=float, metavar="R", help="bound on the true function's norm (default: 1)")
     add("--keep-fill-values", action="store_true", help="take a value such as -999 as measured")
     add("--json", action="store_true", help="print one JSON object")
     add_kernel_arguments(parser, required=False)
@@ -102,13 +100,13 @@ def _check_options(args: argparse.Namespace) -> None:
         if (value := getattr(args, name)) is not None:
             as_nonnegative(value, f"--{name}", allow_zero=name == "noise")
     if args.target is not None and args.points is None:
-        raise ValueError("--target needs --points, the file that holds the labels")
+        raise ValueError("--target needs --points, the file that holds the measured values")
     if args.kernel is None and args.activation is None:
         if args.target is None:
             raise ValueError("give --kernel or --activation, or --points and --target to fit one")
         for name in _NEED_A_KERNEL:
             if getattr(args, name) is not None:
-                raise ValueError(f"--{name.replace('_', '-')} needs --kernel or --activation")
+                raise ValueError(f"{flag(name)} needs --kernel or --activation")
 
 
 def _read(args: argparse.Namespace, on_sphere: bool) -> Files:
@@ -126,7 +124,7 @@ def _read(args: argparse.Namespace, on_sphere: bool) -> Files:
 
 
 def _fit(data: PointFile, args: argparse.Namespace) -> tuple[Any, dict[str, Any]]:
-    """The kernel that ``rfdual predict`` would fit to these labels, and what the result says."""
+    """A Matérn kernel fitted to all the labels, and the fields of the result that describe it."""
     from rfdual.estimators.calibrated.tuning import tune_kernel  # scikit-learn is slow to load
 
     assert data.labels is not None
@@ -142,34 +140,31 @@ def _fit(data: PointFile, args: argparse.Namespace) -> tuple[Any, dict[str, Any]
 
 def _describe(result: Mapping[str, Any], candidates: PointFile) -> str:
     errors = [outwards(0, e, _DIGITS)[1] for e in (result["initial_error"], *result["errors"])]
+    kernel = result["fitted"] or f"The kernel is {result['kernel']}."
     setting = (
-        f"{len(candidates.points)} candidates (inputs {listed(input_names(candidates))}) and "
-        f"{result['n']} points measured already; kernel {result['kernel']}; noise "
-        f"{result['noise']:g}. Before any choice the worst error is {errors[0]}."
+        f"There are {len(candidates.points)} candidates (inputs {listed(input_names(candidates))}) "
+        f"and {result['n']} points measured already. {kernel} The choices assume noise of standard "
+        f"deviation {result['noise']:.3g}. Before any choice the worst error is {errors[0]}."
     )
     rows = [
         (choice, row, candidates.rows[row - 1], errors[choice])
         for choice, row in enumerate(result["rows"], 1)
     ]
-    headings = ("choice", "data row", "row in the file", "worst error after it")
+    headings = ("choice", "candidate", "row in the file", "worst error after it")
     table = tabulate(rows, headings, disable_numparse=True) if rows else "That is accurate enough."
-    meaning = [
-        "Each choice is the candidate with the largest error so far; data rows count the "
-        "candidates from 1."
-    ]
+    meaning = ["Each choice is the candidate with the largest error, given the choices before it."]
     if result["fitted"]:
-        setting += f" {result['fitted']}"
         meaning.append(
-            "The error is the standard deviation that the fitted Gaussian process leaves in the "
-            "function's value: an estimate, not a bound."
+            "The error is the standard deviation of the function's value under the fitted "
+            "Gaussian process. It is an estimate, not a bound."
         )
     else:
         meaning.append(
-            "The worst error bounds that of the best linear estimate at every candidate, for "
-            f"every target of norm at most {result['radius']:g} in the kernel's Hilbert space."
+            "The best linear estimate is within the worst error at every candidate, for every "
+            f"true function of norm at most {result['radius']:g} in the kernel's Hilbert space."
         )
         if result["noise"]:
-            meaning.append("It is a root mean square over the noise, taken to be independent.")
+            meaning.append("The error is a root mean square over independent noise.")
     if result["noise"]:
-        meaning.append("A row that comes again is to be measured again.")
+        meaning.append("Measure a row as often as it is listed.")
     return "\n\n".join([wrap(setting), table, wrap(" ".join(meaning))])

@@ -7,7 +7,8 @@ from typing import Any
 
 from tabulate import tabulate
 
-from rfdual.cli.output import outwards, print_json
+from rfdual.cli.option_types import count
+from rfdual.cli.output import outwards, print_json, wrap
 from rfdual.cli.progress import progress_bar
 from rfdual.finite.approximation import approximation_error
 from rfdual.finite.estimation import i_complexity
@@ -30,22 +31,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "model",
         metavar="MODEL.json",
-        help='an object with the matrix "phi" (inputs by atoms) and the probability weights "rho"'
-        ' (error), "pi" (atoms) and "nu" (observations); missing weights are uniform',
+        help='an object with the matrix "phi": a row for each input, a column for each atom '
+        '(feature). It may give probability weights, uniform by default: "pi" on the atoms, "rho" '
+        'on the inputs where errors count, and "nu" on the inputs that are observed',
     )
-    add("--p", type=_space, default=2.0, help="the ball: 1 <= p <= inf, or barron (default 2)")
-    add("--q", type=_number, default=2.0, help="the error's norm: 1 <= q <= inf (default 2)")
-    add("--r", type=_number, default=2.0, help="the observations' norm: 1 < r <= inf (default 2)")
-    add("--eps", type=_number, default=0.0, help="the bound on that norm (default 0)")
-    add("--seed", type=_count, default=0, help="for the search's random starts (default 0)")
+    add("--p", type=_space, default=2.0, help="the ball F_p: 1 to inf, or barron (default 2)")
+    add("--q", type=_number, default=2.0, help="the error is in L^q: 1 to inf (default 2)")
+    add("--r", type=_number, default=2.0, help="the noise is in L^r: 1 < r <= inf (default 2)")
+    add("--eps", type=_number, default=0.0, help="the bound on the noise's norm (default 0)")
+    add("--seed", type=count, default=0, help="for the search's random starts (default 0)")
     add(
         "--max-programs",
-        type=_count,
+        type=count,
         metavar="N",
         help="convex programs that each side may solve (default: set from the model's size)",
     )
-    add("--max-iter", type=_count, metavar="N", help="iterations in each program (default 200)")
-    add("--json", action="store_true", help="print one JSON object, with the witnesses")
+    add("--max-iter", type=count, metavar="N", help="iterations in each program (default 200)")
+    add("--json", action="store_true", help="print one JSON object, with the worst cases found")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -92,36 +94,30 @@ def _report(model: FiniteModel, setting: dict[str, Any], sides: dict[str, Certif
     (inputs, atoms), observed = model.phi.shape, int((model.nu > 0).sum())
     values = (f"{k} = {v if isinstance(v, str) else format(v, 'g')}" for k, v in setting.items())
     rows = [
-        (
-            name,
-            *outwards(side.lower, side.upper, DIGITS),
-            _state(side),
-            side.method,
-        )
+        (name, *outwards(side.lower, side.upper, DIGITS), _state(side), side.method)
         for name, side in sides.items()
     ]
     headers = ("side", "lower", "upper", "bracket", "upper bound from")
-    lines = [
-        f"{inputs} inputs ({observed} observed), {atoms} atoms; {', '.join(values)}",
-        "",
-        tabulate(rows, headers, disable_numparse=True),
-        "",
-    ]
     if not _overlap(sides):
-        lines.append("The brackets do NOT overlap, though the duality says that they must.")
+        verdict = "The brackets do NOT overlap, though the duality says that they must."
     elif all(side.relative_width <= CLOSED_WIDTH for side in sides.values()):
-        lines.append("Both brackets are closed to 1e-6, and the two sides agree.")
+        verdict = "Each worst error is known to a relative 1e-6, and the two sides agree."
     elif all(side.closed for side in sides.values()):
-        lines.append("The two sides overlap. The value is at the rounding level of phi,")
-        lines.append("so the brackets are wider than 1e-6 relative and cannot be narrowed.")
+        verdict = (
+            "The two sides overlap. The worst error is at the rounding level of phi, so it "
+            "cannot be found to a relative 1e-6."
+        )
     else:
-        lines.append("The two sides overlap. An open bracket is a range, not a value:")
-        lines.append("its lower bound is the best witness found, and its upper bound is proved.")
+        verdict = (
+            "The two sides overlap. An open bracket gives only a range for the worst error: its "
+            "lower bound is the worst case found, and its upper bound is proved."
+        )
     if any(side.method.endswith(OUT_OF_PROGRAMS) and not side.closed for side in sides.values()):
-        lines.append("The budget of convex programs ran out: a larger --max-programs may close it.")
+        verdict += " The search stopped early: a larger --max-programs may narrow the range."
     if observed == inputs and setting["eps"] == 0:
-        lines.append('Every input is observed exactly, so the value is 0: set "nu" or --eps.')
-    return "\n".join(lines)
+        verdict += ' Every input is observed exactly, so the error is 0: set "nu" or --eps.'
+    sizes = f"{inputs} inputs ({observed} observed), {atoms} atoms; {', '.join(values)}"
+    return "\n\n".join([sizes, tabulate(rows, headers, disable_numparse=True), wrap(verdict)])
 
 
 def _number(text: str) -> float:
@@ -139,9 +135,3 @@ def _space(text: str) -> Space:
         return _number(text)
     except argparse.ArgumentTypeError as error:
         raise argparse.ArgumentTypeError(f"{error}, nor 'barron'") from None
-
-
-def _count(text: str) -> int:
-    if not text.isdecimal():
-        raise argparse.ArgumentTypeError(f"{text!r} is not an integer >= 0")
-    return int(text)

@@ -26,7 +26,7 @@ def add_kernel_arguments(parser: argparse.ArgumentParser, required: bool = True)
     choice.add_argument(
         "--activation",
         metavar="A",
-        help="the kernel E[σ(W v·x + B) σ(W v·y + B)] over unit vectors v; σ is one of "
+        help="the kernel E[σ(W v·x + B) σ(W v·y + B)], averaged over unit vectors v; σ is one of "
         f"{', '.join(ACTIVATIONS)}, or file.py:name for a function or an Activation",
     )
     choice.add_argument(
@@ -37,7 +37,7 @@ def add_kernel_arguments(parser: argparse.ArgumentParser, required: bool = True)
     )
     for name, (default, _, _, meaning) in PARAMETERS.items():
         group.add_argument(
-            _flag(name),
+            flag(name),
             type=_scales if name == "scale" else type(default),
             metavar=_METAVARS[name],
             help=f"{meaning} (default: {default:g})",
@@ -50,7 +50,7 @@ def kernel_from(args: argparse.Namespace, dim: int, *, on_sphere: bool) -> Kerne
     return convert.on_sphere(kernel, dim) if on_sphere else kernel
 
 
-def _flag(name: str) -> str:
+def flag(name: str) -> str:
     return "--" + name.replace("_", "-")
 
 
@@ -81,7 +81,7 @@ def source_from(args: argparse.Namespace) -> Any:
 
 def _parameters(args: argparse.Namespace, allowed: Sequence[str], owner: str) -> dict[str, Any]:
     given = {name: value for name in PARAMETERS if (value := getattr(args, name)) is not None}
-    check_names(owner, allowed, given, _flag)
+    check_names(owner, allowed, given, flag)
     return given
 
 

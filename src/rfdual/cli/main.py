@@ -11,14 +11,14 @@ from collections.abc import Sequence
 from rfdual import __version__
 
 COMMANDS = {
-    "run": "run the packaged workflow in the current folder",
-    "compare": "whether two runs of the study agree",
-    "spectrum": "eigenvalues and tails of a kernel on the sphere",
-    "samples": "how many samples, or random features, an error takes on the sphere",
-    "duality": "both sides of the duality on a finite model",
-    "certify": "worst-case error brackets for your own points",
-    "predict": "estimates with error bars from your own labelled data",
-    "design": "which points of a pool to measure next",
+    "run": "run the study of the paper, with its results in the current folder",
+    "compare": "check whether two runs of the study agree",
+    "spectrum": "list the eigenvalues of a kernel on the sphere, and their tail sums",
+    "samples": "count the samples, or features, needed to reach an error on the sphere",
+    "duality": "compute the worst errors of estimation and of approximation for your matrix",
+    "certify": "bound the worst error of learning a function from its values at your points",
+    "predict": "predict a column of your table for new rows, with intervals",
+    "design": "choose which of your candidate points to measure next",
 }
 
 
@@ -42,6 +42,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             module.add_arguments(subparser)
     args, forwarded = parser.parse_known_args(words)
     args.forwarded = forwarded
+    if words[0] != args.command:
+        parser.error(f"write {words[0]} after the command {args.command}")
     if args.forwarded and args.command != "run":
         parser.error(f"unrecognized arguments: {' '.join(args.forwarded)}")
     try:

@@ -7,10 +7,12 @@ from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from pathlib import Path
 from typing import Any
 
+from rfdual.files import replacing
 from rfdual.serialise import jsonable
 
 _WIDTH = 96
 _PLOT_SUFFIXES = (".png", ".pdf", ".svg")
+_NOT_CSV = (".xlsx", ".xls", ".ods", ".npy", ".npz", ".parquet", ".json")
 
 
 def print_json(result: Mapping[str, Any]) -> None:
@@ -46,3 +48,10 @@ def check_destinations(output: str | None, plot: str | None, inputs: Sequence[st
         taken[path] = f"the {option}"
     if plot is not None and Path(plot).suffix.lower() not in _PLOT_SUFFIXES:
         raise ValueError(f"--plot {plot} must end in one of {', '.join(_PLOT_SUFFIXES)}")
+    if output is not None and Path(output).suffix.lower() in _NOT_CSV:
+        raise ValueError(f"--output writes CSV only, so name the file {Path(output).stem}.csv")
+
+
+def save_plot(figure: Any, path: str) -> None:
+    with replacing(path) as file:
+        figure.savefig(file, format=Path(path).suffix[1:].lower(), dpi=150)

@@ -36,7 +36,7 @@ def kernel_and_files(
     if on_sphere and dim > MAX_DIM:
         raise ValueError(
             f"{getattr(args, argument)}: the points have {dim} coordinates, and the limit is "
-            f"{MAX_DIM}; is there one point a row?"
+            f"{MAX_DIM}; is each point in its own row?"
         )
     kernel = kernel_from(args, dim, on_sphere=on_sphere)
     if kernel.sphere_only and not on_sphere:
@@ -100,8 +100,8 @@ def refuse_fill_values(args: argparse.Namespace, files: Files, labelled: str) ->
             fills = [f"{value:.15g}" for value in np.unique(values[found])]
             raise ValueError(
                 f"{getattr(args, argument)}: {name} holds {' and '.join(fills)} in "
-                f"row{'s' * (len(found) > 1)} {rows}, far outside its other values, as if to mark "
-                f"a gap. Leave such rows out with --missing {' --missing '.join(fills)} "
+                f"row{'s' * (len(found) > 1)} {rows}, far outside its other values, so it may mean "
+                f"'missing'. Leave such rows out with --missing {' --missing '.join(fills)} "
                 "--skip-incomplete, or pass --keep-fill-values if it is a measurement"
             )
 
@@ -198,8 +198,8 @@ def _longitude_notes(files: Files) -> list[str]:
         if np.ptp(angles) > 180 and abs(angles).max() <= 360:
             notes.append(
                 f"{heading!r} runs from {angles.min():g} to {angles.max():g}, and a longitude is "
-                "taken as a plain number: places on both sides of the seam at 180 or 0 degrees "
-                "count as far apart. Shift it so that no seam lies among the points, or convert "
-                "longitude and latitude to x, y, z"
+                "taken as a plain number, so that 179 and -179, or 359 and 0, count as far apart. "
+                "If your points lie on both sides of such a jump, shift the longitudes or convert "
+                "the places to x, y, z"
             )
     return notes

@@ -3,7 +3,7 @@
 import argparse
 import math
 
-from rfdual.cli.kernel_options import add_kernel_arguments
+from rfdual.cli.kernel_options import add_kernel_arguments, flag
 from rfdual.cli.output import check_destinations
 from rfdual.cli.table_options import add_table_arguments
 from rfdual.kernels.parameters import PARAMETERS
@@ -14,24 +14,24 @@ _WORST_CASE_ONLY = ("activation", "offset", "misfit", "simultaneous", "everywher
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = (
-        "Given only the data, the command fits a kernel and gives calibrated intervals for a new "
-        "measurement. Given a kernel, --radius, and --noise or --eps, it gives worst-case bars for "
-        "the true function."
+        "By default the command fits a model and gives calibrated intervals for a new measurement. "
+        "With a kernel, --radius, and --noise or --eps, it gives worst-case bars for the true "
+        "function. Example: rfdual predict data.csv --target y --at new.csv"
     )
     add = parser.add_argument
-    add("data", metavar="DATA.csv", help="one labelled point a row, as CSV or .npy")
-    add("--target", required=True, metavar="COLUMN", help="the labels, by heading or number from 1")
-    add("--at", required=True, metavar="QUERIES.csv", help="where to predict; matched by heading")
+    add("data", metavar="DATA.csv", help="the measurements, one in each row (CSV, .xlsx, .npy)")
+    add("--target", required=True, metavar="COLUMN", help="the column to predict (the labels)")
+    add("--at", required=True, metavar="QUERIES.csv", help="the rows to predict it for")
     add(
         "--level",
         type=float,
-        help="the chance that an interval holds (default 0.95; calibrated intervals "
-        "from under 24 rows get the highest that these support)",
+        help="the probability that an interval holds (default 0.95; with fewer than 24 rows, "
+        "calibrated intervals get the highest level that the rows support)",
     )
     add(
         "--groups",
         metavar="COLUMN",
-        help="the column that names each row's subject, or none (default: an id that repeats)",
+        help="the column with each row's subject (a patient, say), or none; guessed by default",
     )
     add("--keep-fill-values", action="store_true", help="take a value such as -999 as measured")
     add("--output", metavar="FILE.csv", help="write the queries with their estimates and bounds")
@@ -42,14 +42,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
     group = parser.add_argument_group("assumptions of worst-case bars")
     add = group.add_argument
-    add("--radius", type=float, metavar="R", help="bounds the true function's norm")
-    add("--offset", type=float, metavar="C", help="R bounds the function less C (default 0)")
+    add("--radius", type=float, metavar="R", help="a bound on the true function's RKHS norm")
+    add("--offset", type=float, metavar="C", help="R bounds the function minus C (default 0)")
     either = group.add_mutually_exclusive_group().add_argument
-    either("--eps", type=float, metavar="E", help="bounds the labels' errors, whatever their cause")
-    either("--noise", type=float, metavar="S", help="deviation of independent Gaussian errors")
-    add(
-        "--misfit", choices=["rms", "max"], help="E is for their root mean square (default) or each"
-    )
+    either("--eps", type=float, metavar="E", help="a bound on the labels' errors, of any cause")
+    either("--noise", type=float, metavar="S", help="standard deviation of Gaussian errors")
+    add("--misfit", choices=["rms", "max"], help="E bounds their root mean square (default) or max")
     add("--simultaneous", action="store_true", help="the level is for all these queries at once")
     add("--everywhere", action="store_true", help="the level is for all possible queries at once")
 
@@ -84,16 +82,15 @@ def _check_ranges(args: argparse.Namespace) -> None:
 
 
 def _check_calibrated(args: argparse.Namespace) -> None:
-    given = [name for name in (*_WORST_CASE_ONLY, *PARAMETERS) if name != "nu"]
+    other_kind = "for worst-case bars, which also need --radius, and --noise or --eps"
     if args.kernel not in (None, *_FITTED_FAMILIES):
-        given.append("kernel")
-    for name in given:
-        if (value := getattr(args, name)) is not None and value is not False:
-            option = f"--kernel {value}" if name == "kernel" else f"--{name.replace('_', '-')}"
-            raise ValueError(
-                f"{option} is for worst-case bars, which also need --radius, and --noise or --eps. "
-                "Leave it out for calibrated intervals, which fit their own kernel"
-            )
+        raise ValueError(
+            f"for calibrated intervals, --kernel must be one of {', '.join(_FITTED_FAMILIES)}, got "
+            f"{args.kernel!r}. Other kernels are {other_kind}"
+        )
+    for name in (*_WORST_CASE_ONLY, *PARAMETERS):
+        if name != "nu" and (value := getattr(args, name)) is not None and value is not False:
+            raise ValueError(f"{flag(name)} is {other_kind}. Leave it out for calibrated intervals")
     if args.nu is not None and args.kernel not in (None, "matern"):
         raise ValueError(f"--nu does not apply to --kernel {args.kernel}")
 
@@ -115,6 +112,4 @@ def _check_worst_case(args: argparse.Namespace) -> None:
         raise ValueError("--misfit needs --eps")
     for name in ("level", "simultaneous", "everywhere"):
         if args.eps is not None and getattr(args, name):
-            raise ValueError(
-                f"--{name} needs --noise; bars from --eps hold surely, and all at once"
-            )
+            raise ValueError(f"--{name} needs --noise; bars from --eps all hold with certainty")

@@ -44,16 +44,14 @@ def _group_column(data: PointFile, queries: PointFile, args: argparse.Namespace)
     if args.groups is not None:
         column, *others = named_columns(data.table, args.groups)
         if others or [column] == named_columns(data.table, args.target):
-            raise ValueError(
-                f"--groups must name one column besides the target, got {args.groups!r}"
-            )
+            raise ValueError(f"--groups must name one column, not the target; got {args.groups!r}")
         return column
     found = subject_column(data.table, queries.table)
     if found is not None:
         data.notes.append(
-            f"{data.table.column_label(found)} repeats like the id of a subject, so rows that "
-            "share it are held out and calibrated together. If it is a category, or you predict "
-            "for these same subjects, pass --groups none"
+            f"{data.table.column_label(found)} repeats like the id of a subject, so the rows of "
+            "each subject are kept together and the intervals are for new subjects. If it is a "
+            "category, or you predict for these same subjects, pass --groups none"
         )
     return found
 
@@ -75,9 +73,7 @@ def _predict(
     assert data.labels is not None
     alternative = "worst-case bars (--kernel, --radius, --noise) take any number of rows"
     if len(data.rows) < 4:
-        raise ValueError(
-            f"{args.data}: {len(data.rows)} rows are too few to calibrate; {alternative}"
-        )
+        raise ValueError(f"{args.data}: {len(data.rows)} rows are too few; {alternative}")
     groups = None if group is None else (data.table.cells or data.table.values.T)[group]
     model = CalibratedRegressor(nu=nu, keep_fill_values=True)  # refused above, if they are to be
     # The notes say the same as the warning, with rows of the file.
@@ -104,20 +100,20 @@ def _predict(
 
     if model.n_copies_:
         notes.append(f"left out {model.n_copies_} of the rows, which are exact copies of others")
-    far = "lie beyond the labelled rows, in a gap between them or in a new category"
+    far = "lie outside the data, in a gap or in a new category"
     rare = (
-        f"are like too few of the {len(data.rows)} labelled rows, which have {model.n_groups_} "
-        "distinct inputs"
+        f"resemble too few of the {len(data.rows)} labelled rows, which have only "
+        f"{model.n_groups_} distinct inputs"
     )
     few = intervals.uncalibrated
     for marked, cause in ((intervals.extrapolated & ~few, far), (few, rare)):
         if found := np.flatnonzero(marked).tolist():
             notes.append(
                 f"{len(found)} of {len(queries.rows)} queries ({places(found, queries.rows)} of "
-                f"{args.at}) {cause}, so the level promises nothing for them"
+                f"{args.at}) {cause}, so their intervals may miss more often"
             )
     if check.rmse > 0.98 * check.rmse_of_mean:
-        notes.append("on held-out rows the inputs predict hardly better than the labels' mean")
+        notes.append("on held-out rows the model predicts hardly better than the labels' mean")
     elif check.rmse > 1.1 * check.rmse_of_linear_fit:
         notes.append("on held-out rows a linear fit predicts better than this model")
     fields = {
@@ -150,8 +146,8 @@ def _describe_held_out(check: HeldOutReport, level: float) -> str:
             "has a lower level than your intervals."
         )
     return (
-        f"On {check.rows} held-out rows: coverage {check.coverage:.1%} at level "
-        f"{100 * check.level:.4g}%{thirds}, and median width {check.median_width:.3g}. The root "
-        f"mean square error is {check.rmse:.3g}, against {check.rmse_of_linear_fit:.3g} for a "
-        f"linear fit and {check.rmse_of_mean:.3g} for the mean.{caveats}"
+        f"On {check.rows} held-out rows, {check.coverage:.1%} of the {100 * check.level:.4g}% "
+        f"intervals hold{thirds}. Their median width is {check.median_width:.3g}. The root mean "
+        f"square error is {check.rmse:.3g}, against {check.rmse_of_linear_fit:.3g} for a linear "
+        f"fit and {check.rmse_of_mean:.3g} for predicting the mean.{caveats}"
     )

@@ -61,13 +61,10 @@ def _predict(
     least, _ = outwards(bars.least_radius, bars.least_radius, 4)
     paragraphs = [
         f"Worst-case bars for {data.target}, with the kernel {kernel.name}. {bars.assumption}",
-        f"The labels refute any radius below {least}, and can confirm none.",
+        f"The data rule out any radius below {least}, but cannot confirm a larger one.",
     ]
     fields = {"kernel": kernel.name, "radius": args.radius, "least_radius": bars.least_radius}
-    notes = [
-        f"{note}. Set --scale, or leave out the assumptions to have it fitted"
-        for note in bars.notes
-    ]
+    notes = [f"{note}. Set --scale, or use calibrated intervals" for note in bars.notes]
     level = (args.level or 0.95) if args.eps is None else 1.0
     unlike = np.zeros(len(queries.rows), dtype=bool)  # these bars hold at any distance
     return Prediction("worst_case", bars, level, unlike, paragraphs, fields, notes)
@@ -76,13 +73,11 @@ def _predict(
 def _with_advice(refusal: RefutedError, data: PointFile, args: argparse.Namespace) -> str:
     errors = "--noise" if args.eps is None else "--eps"
     advice = {
-        "label": "Fix it, or skip a fill value with --missing VALUE --skip-incomplete",
+        "label": "Correct the label, or leave its row out with --missing VALUE --skip-incomplete",
         "offset": "Set --offset to a typical value that you know beforehand",
         "short scale": f"Set --scale, or leave out --radius and {errors} to have it fitted",
         "long scale": f"Lower --scale or --nu, or raise {errors}",
-        None: f"Raise --radius or {errors}"
-        if refusal.least_radius < math.inf
-        else f"Raise {errors}",
+        None: f"Raise {'--radius or ' if refusal.least_radius < math.inf else ''}{errors}",
     }
     message = str(refusal)
     if refusal.indices:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rfdual.cli.output import outwards, print_json, wrap
+from rfdual.cli.output import outwards, print_json, save_plot, wrap
 from rfdual.cli.point_options import Files, print_notes
 from rfdual.estimators.bars.diagnosis import stray_label_notes
 from rfdual.estimators.bars.intervals import ErrorBars
@@ -49,7 +49,7 @@ def report(
     if args.output is not None:
         _write(args.output, found, data, queries)
     if args.plot is not None:
-        _plot(args.plot, intervals, data, queries, args.target)
+        _plot(args.plot, intervals, data, queries)
     if not args.json:
         print(*map(wrap, found.paragraphs), _table(intervals, queries, args.output), sep="\n\n")
         return
@@ -127,10 +127,14 @@ def _as_text(cell: str) -> str:
     return cell if _SIGNED_NUMBER.fullmatch(cell) else _BEFORE_FORMULA.sub("'", cell)
 
 
-def _plot(path: str, bars: Intervals, data: PointFile, queries: PointFile, target: str) -> None:
+def _plot(path: str, bars: Intervals, data: PointFile, queries: PointFile) -> None:
     """The bars against the input if there is one, and otherwise in the order of their estimates."""
     from matplotlib.figure import Figure
+    from matplotlib.font_manager import FontProperties, findfont
 
+    # The user's words are no formulas, and TeX's fonts would draw their ">" as "¿".
+    tex_font = Path(findfont(FontProperties())).name.startswith("cm")
+    as_typed: dict[str, Any] = {"parse_math": False, "family": "DejaVu Serif" if tex_font else None}
     figure = Figure(figsize=(7, 4.4), layout="constrained")
     ax = figure.subplots()
     one_input = len(data.columns) == 1 and not data.categories
@@ -143,17 +147,16 @@ def _plot(path: str, bars: Intervals, data: PointFile, queries: PointFile, targe
         ax.vlines(x, *ends, color="#6baed6", label="interval")
     ax.plot(x, bars.estimate[order], "-" if many else ".", color="#08519c", label="estimate")
     if one_input and data.labels is not None:
-        ax.plot(data.points[:, 0], data.labels, "x", color="0.45", ms=4, zorder=1.5, label="label")
+        ax.plot(data.points[:, 0], data.labels, "x", color="0.45", ms=4, zorder=1.5, label="data")
     else:
         ax.locator_params(axis="x", integer=True)
     if one_input and queries.texts:  # dates, or numbers with a unit, are shown as typed
         ticks = order[np.unique(np.searchsorted(x, np.linspace(x[0], x[-1], 4)))]
         typed = [queries.table.cells[queries.columns[0]][index] for index in ticks]
-        ax.set_xticks(queries.points[ticks, 0], typed, parse_math=False)
-    across = (data.headings[0] or "input") if one_input else "query, in the order of the estimates"
-    ax.set_xlabel(across, parse_math=False)
-    ax.set_ylabel(target, parse_math=False)
+        ax.set_xticks(queries.points[ticks, 0], typed, **as_typed)
+    across = (data.headings[0] or "input") if one_input else "queries, sorted by their estimates"
+    ax.set_xlabel(across, **as_typed)
+    ax.set_ylabel(data.target or "", **as_typed)
     ax.set_title(textwrap.fill(bars.assumption, 105), fontsize=8, loc="left", parse_math=False)
     figure.legend(loc="outside lower center", ncols=3, frameon=False)
-    with replacing(path) as file:
-        figure.savefig(file, format=Path(path).suffix[1:].lower(), dpi=150)
+    save_plot(figure, path)

@@ -4,22 +4,20 @@ import argparse
 import math
 import re
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from tabulate import tabulate
 
 from rfdual.cli.kernel_options import add_kernel_arguments, source_from
-from rfdual.cli.output import check_destinations, print_json, wrap
-from rfdual.cli.spectrum import count
+from rfdual.cli.option_types import count
+from rfdual.cli.output import check_destinations, print_json, save_plot, wrap
 from rfdual.complexity.sphere.sample_sizes import (
     necessary_samples,
     sufficient_samples,
     typical_samples,
 )
 from rfdual.complexity.sphere.series import if_in_reach
-from rfdual.files import replacing
 from rfdual.sphere.spectrum import Spectrum
 
 _LARGEST = 10**300  # a larger count would overflow in whatever reads the JSON
@@ -29,24 +27,24 @@ _STATUS = {"necessary": "proved", "typical": "estimate", "sufficient": "proved"}
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_kernel_arguments(parser)
     add = parser.add_argument
-    add("--dim", required=True, type=count, metavar="D", help="ambient dimension, at least 2")
+    add("--dim", required=True, type=count, metavar="D", help="the sphere lies in R^D, D >= 2")
     add(
         "--error",
         required=True,
         type=float,
         metavar="E",
-        help="the worst error over targets of RKHS norm 1; for norm R, divide E and S by R",
+        help="the error to reach for all functions of RKHS norm 1; for norm R, divide E and S by R",
     )
     add(
         "--p",
         type=float,
         default=1.0,
         metavar="P",
-        help="from 1 to 2: the error is in L^q with 1/P + 1/q = 1, and the count is also that of "
-        "the features that approximate F_P (default: 1, the uniform error and the Barron ball)",
+        help="from 1 to 2: measure the error in L^q, where 1/P + 1/q = 1 (default: 1, the largest "
+        "error on the sphere). The same number of features approximates the unit ball of F_P",
     )
-    add("--noise", type=float, default=0.0, metavar="S", help="its deviation; needs P = 1")
-    add("--delta", type=float, default=0.05, help="chance that random points fail (default: 0.05)")
+    add("--noise", type=float, default=0.0, metavar="S", help="standard deviation; needs P = 1")
+    add("--delta", type=float, default=0.05, help="chance of failure allowed (default: 0.05)")
     add("--plot", metavar="FILE", help="draw the error against the counts (.png, .pdf or .svg)")
     add("--json", action="store_true", help="print one JSON object")
 
@@ -85,9 +83,9 @@ def _notes(counts: dict[str, Any], args: argparse.Namespace) -> list[str]:
     notes = []
     if args.noise:
         notes.append(
-            "The mean is over the noise, at each point by itself; one fit's largest error over the "
-            "sphere can be greater. The points are chosen before any sample is seen, and the ridge "
-            "added to the Gram matrix is the noise's variance."
+            "The error is averaged over the noise, at each point separately, so one fit's largest "
+            "error can be greater. The points are chosen before any sample is seen. Ridge "
+            "regression adds the noise's variance to the diagonal of the kernel matrix."
         )
     if counts["sufficient"] == 0:
         notes.append("Predicting 0 is already within this error.")
@@ -95,11 +93,11 @@ def _notes(counts: dict[str, Any], args: argparse.Namespace) -> list[str]:
         notes.append("Counts stop at 1e300, and more than that many samples are necessary.")
     elif counts["sufficient"] == math.inf:
         notes.append(
-            "No sufficient count is proved: this error lies beyond the known part of the spectrum, "
-            "or the count beyond 1e290. The necessary count holds, but may be far too low."
+            "No sufficient count is proved: it needs more eigenvalues than can be computed, or it "
+            "exceeds 1e290. The necessary count holds, but may be far too low."
         )
     elif args.p == 1 and math.isnan(counts["typical"]):
-        notes.append("The spectrum is not known far enough to estimate the typical count.")
+        notes.append("The typical count needs more eigenvalues than can be computed.")
     elif args.p == 1 and args.dim <= 3 and not args.noise:
         notes.append(
             "In so few dimensions random points leave large gaps, so the typical count is too low, "
@@ -127,7 +125,7 @@ def _describe(result: dict[str, Any]) -> str:
     p, noise, error = result["p"], result["noise"], result["error"]
     method = "ridge regression" if noise else "interpolation"
     meanings = {
-        "necessary": "with fewer, no points and no method succeed",
+        "necessary": "with fewer, every method fails, wherever it samples",
         "typical": "random points reach the error at a typical point",
         "sufficient": f"random points and {method} succeed with chance >= "
         f"{1 - result['delta']:.15g}",
@@ -139,24 +137,19 @@ def _describe(result: dict[str, Any]) -> str:
         if p == 1 or name != "typical"
     ]
     data = f"samples with Gaussian noise of deviation {noise:g}" if noise else "exact samples"
+    headings = ["count", "samples", "status", "meaning"]
     parts = [
         wrap(
-            f"{result['kernel']} on the unit sphere of R^{result['dim']}, {data}. The goal: "
-            f"{_norm(p, noise)} at most {error:g} for every target of RKHS norm 1. That is "
-            f"{error / math.sqrt(result['trace']):.3g} times the largest value of such a target."
+            f"{result['kernel']} on the unit sphere of R^{result['dim']}, {data}. The goal is to "
+            f"bring the {_norm(p, noise)} down to {error:g} for every function of RKHS norm 1. "
+            f"Such a function is at most {math.sqrt(result['trace']):.3g} in size."
         ),
-        tabulate(
-            rows,
-            ["count", "samples", "status", "meaning"],
-            disable_numparse=True,
-            colalign=("left", "right"),
-        ),
+        tabulate(rows, headings, disable_numparse=True, colalign=("left", "right")),
     ]
     if not noise:
         ball = "the Barron ball" if p == 1 else f"the unit ball of F_{p:g}"
-        parts.append(
-            wrap(f"By the duality, as many fixed features approximate {ball} to this error in L^2.")
-        )
+        dual = f"the same numbers of fixed features approximate {ball} to this error in L^2"
+        parts.append(wrap(f"By the duality, {dual}."))
     return "\n\n".join(parts + [wrap(note) for note in result["notes"]])
 
 
@@ -185,5 +178,4 @@ def _plot(spectrum: Spectrum, args: argparse.Namespace) -> None:
     ax.locator_params(axis="x", integer=True)
     ax.xaxis.set_major_formatter("$10^{{{x:g}}}$")
     spell_symbols(figure)
-    with replacing(args.plot) as file:
-        figure.savefig(file, format=Path(args.plot).suffix[1:].lower(), dpi=150)
+    save_plot(figure, args.plot)

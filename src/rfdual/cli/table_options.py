@@ -18,13 +18,17 @@ def add_table_arguments(parser: argparse.ArgumentParser, *others: str, first: st
     parser.set_defaults(first_file=first)
     group = parser.add_argument_group(
         "reading tables",
-        "What is not given is guessed, and shown. --columns, --header and --rows concern the first "
-        "file, and the rest every file. To set one of the first six for another file alone, put "
-        f"its option first: {', '.join(f'--{other}-header' for other in others)}.",
+        "The layout is guessed and shown, and these options correct it. --columns, --header and "
+        "--rows apply to the first file, the others to all. To set one of the first six for "
+        f"another file, prefix it as in {', '.join(f'--{other}-header' for other in others)}.",
     )
     options: dict[str, tuple[Any, str, str]] = {
-        "columns": (str, "COLUMNS", "the inputs, by heading or number from 1: x,y,z or 2-11"),
-        "header": (_header, "ROW", "the row of headings, from 1 at the top of the file, or none"),
+        "columns": (
+            str,
+            "COLUMNS",
+            "the input columns, by heading or number from 1: x,y,z or 2-11",
+        ),
+        "header": (_header, "ROW", "the number of the row with the headings, from 1, or none"),
         "rows": (_rows, "ROWS", "the rows of the file to use: 12- or 2-50,60-80"),
         "delimiter": (_delimiter, "D", "one character, tab, or blank for any run of blanks"),
         "decimal": (_decimal, "MARK", "the decimal mark, . or , (the other may group thousands)"),
@@ -33,7 +37,7 @@ def add_table_arguments(parser: argparse.ArgumentParser, *others: str, first: st
     for name, (kind, metavar, text) in options.items():
         group.add_argument(f"--{name}", type=kind, metavar=metavar, help=text)
         for other in others:
-            shown = f"the same for --{other}" if name == "columns" else argparse.SUPPRESS
+            shown = f"the input columns of --{other}" if name == "columns" else argparse.SUPPRESS
             group.add_argument(f"--{other}-{name}", type=kind, metavar=metavar, help=shown)
     group.add_argument(
         "--missing",
@@ -44,7 +48,7 @@ def add_table_arguments(parser: argparse.ArgumentParser, *others: str, first: st
         help="a number or text that means a missing value, such as -99.99; may be repeated",
     )
     group.add_argument(
-        "--skip-incomplete", action="store_true", help="leave out rows that lack a value in use"
+        "--skip-incomplete", action="store_true", help="leave out rows with a missing value"
     )
     group.add_argument("--normalize", action="store_true", help="scale every point to length 1")
 
@@ -84,7 +88,7 @@ def layout_of(args: argparse.Namespace, argument: str, headings: list[str]) -> L
 
 def _header(text: str) -> int:
     if not text.isdecimal() and text.lower() != "none":
-        raise argparse.ArgumentTypeError(f"{text!r} is not a row's number, or none")
+        raise argparse.ArgumentTypeError(f"{text!r} is neither a row's number nor 'none'")
     return int(text) if text.isdecimal() else 0
 
 
@@ -96,14 +100,16 @@ def _rows(text: str) -> tuple[range, ...]:
             first, last = match[1] or match[2] or 1, match[1] or match[3] or _NO_LAST_ROW
             spans.append(range(int(first), int(last) + 1))
         if not match or not 0 < spans[-1].start < spans[-1].stop:
-            raise argparse.ArgumentTypeError(f"{word!r} is not rows from 1, such as 12- or 2-50")
+            raise argparse.ArgumentTypeError(f"{word!r} is no range of rows, such as 12- or 2-50")
     return tuple(spans)
 
 
 def _delimiter(text: str) -> str:
     mark = _DELIMITERS.get(text.lower(), text)
     if len(mark) != 1 or mark in '"\r\n' or mark.isdigit():
-        raise argparse.ArgumentTypeError(f"{text!r} is not one separating character, tab or blank")
+        raise argparse.ArgumentTypeError(
+            f"{text!r} cannot be a delimiter; give one character, tab or blank"
+        )
     return mark
 
 

@@ -36,7 +36,7 @@ def complete_rows(table: Table, columns: list[int]) -> Table:
         if not (gap and layout.skip_incomplete and keep.any()):
             row = table.rows[index]
             point = f" (point {index + 1})" if row != index + 1 else ""
-            problem = f"holds {cell[:40]!r}, which is {'missing' if gap else 'no number'}"
+            problem = f"holds {cell[:40]!r}, which is {'missing' if gap else 'not a number'}"
             raise ValueError(
                 f"row {row}{point}, {table.column_label(column)} "
                 f"{problem if cell else 'is empty'}; {(~keep).sum()} of {len(keep)} rows are "
@@ -60,7 +60,7 @@ def refuse_cut_decimals(table: Table) -> None:
     coded = set().union(*table.cells) <= {"-1", "0", "1"}  # axes, or the levels of two factors
     if not coded and all(is_number(row) and "." not in row for row in rows):
         raise ValueError(
-            f"row {table.rows[0]} ({rows[0]}) may be one number or two, and so may every row; "
+            f"row {table.rows[0]} ({rows[0]}), like every row, may be one number or two; "
             "pass --decimal , for one or --delimiter , for two"
         )
 
@@ -74,8 +74,8 @@ def refuse_unclear_marks(table: Table, columns: list[int]) -> None:
         cell, row, column = found
         if layout.decimal or any(_marked(table, other, columns)):
             raise ValueError(
-                f"row {row} has {cell!r}, and the file must have one decimal mark; if the "
-                "other mark sets thousands apart, pass --decimal . or --decimal ,"
+                f"row {row} has {cell!r}, but the file's decimal mark seems to be {other!r}. If "
+                "one mark groups thousands, name the other: pass --decimal . or --decimal ,"
             )
         # 1.250 is plain English, except among semicolons or decimal commas, or beside a bare 950.
         is_csv = layout.delimiter == "," and len(everywhere) > 1
@@ -119,7 +119,7 @@ def refuse_statistics(table: Table, columns: list[int]) -> None:
             if (named and close) or (odd and equal):
                 raise ValueError(
                     f"row {rows[index]} holds sums, means or other statistics of the rows above, "
-                    f"so it is no point; delete it, or pass --rows {rows[0]}-{rows[count - 1]}"
+                    f"so it is not data; delete it, or pass --rows {rows[0]}-{rows[count - 1]}"
                 )
             # Without a label, a row near the means is chance if ordinary rows follow it.
             later = (_equal(row, *statistics(count, True)) for row in values[index + 1 :])
@@ -128,7 +128,7 @@ def refuse_statistics(table: Table, columns: list[int]) -> None:
     if doubtful:
         listed = as_ranges([rows[index] for index in sorted(doubtful)], 0, 20)
         table.notes.append(
-            f"row {listed} may hold sums or means. It is kept, unless --rows leaves it out"
+            f"row {listed} may hold sums or means. It is kept; use --rows to leave it out"
         )
 
 

@@ -21,7 +21,7 @@ _ID = rf"{_KEY}|#|idx|index|unnamed: ?\d+"
 ID_HEADING = re.compile(rf"{_ID}|{_SUBJECT}|{_NUMBER}|.*[ _.-](idx|index)|row|key|point", re.I)
 _MANY_SUBJECTS = 10
 _LABELS = {"label", "class", "target", "cluster"}
-_COUNTS, _LIKE_ID = "it counts the rows", "it holds whole numbers under such a heading"
+_COUNTS, _LIKE_ID = "it counts the rows", "it has whole numbers under an id's heading"
 _TIMES = {"time", "day", "week", "month", "year"}
 
 
@@ -48,7 +48,7 @@ def named_columns(table: Table, choice: str) -> list[int]:
         else:
             shown = ", ".join(header if len(header) <= 12 else [*header[:8], "...", *header[-2:]])
             raise ValueError(
-                f"{word!r} names no single column or range; the file has columns 1-{width} and "
+                f"{word!r} does not match exactly one column; the file has columns 1-{width} and "
                 f"{f'the headings {shown}' if header else 'no header'} (see --header, --encoding)"
             )
     if twice := [column for column, count in Counter(chosen).items() if count > 1]:
@@ -71,15 +71,15 @@ def plain_columns(
         if _identifies_rows(table, column, use, on_sphere and not normalize):
             reason = "it is an id or an index"
         elif use == "coordinates" and name.lower() in _LABELS and table.is_whole(column):
-            reason = "it holds labels"
+            reason = "it holds class labels"
         elif use == "mixed" and text and _is_distinct(table, column) and not reading(table, column):
-            reason = "no text in it comes twice, so it is no category"
+            reason = "its text differs in every row, so it cannot be a category"
         elif use != "mixed" and words and _stem(table, column) not in stems:
             reason = "it holds text"
             if not on_sphere and _may_be_measured(table, column):
                 raise ValueError(
                     f"{label} holds dates or numbers with a unit, which only calibrated intervals "
-                    "take. Write it as plain numbers, or choose --columns"
+                    "take. Write it as plain numbers, or leave it out with --columns"
                 )
         else:
             kept.append(column)
@@ -165,7 +165,7 @@ def refuse_doubtful(
         keep = f"--columns {as_ranges(columns)}{' --normalize' * on_sphere} to keep it"
         if on_sphere or reason in (_COUNTS, _LIKE_ID):
             raise ValueError(f"{doubt}. Pass {without}{keep}")
-        table.notes.append(f"{doubt}. It is kept, unless --columns leaves it out")
+        table.notes.append(f"{doubt}. It is kept; use --columns to leave it out")
 
 
 def _counts_rows(table: Table, column: int) -> bool:

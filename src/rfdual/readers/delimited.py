@@ -19,7 +19,7 @@ from rfdual.readers.table import Layout, Table, TooManyRowsError, skip_note
 _SAMPLE = 100  # lines that decide the delimiter and the header
 _INVISIBLE = re.compile(r"[\ufeff\u200b\u200e\u200f]|\x1a\s*\Z")  # the last ends a DOS file
 _NO_ROWS = "no points: there is nothing below the header, or in the rows to use"
-_BY_HAND = "See --delimiter and --decimal, or pass --header none with --rows and --columns"
+_BY_HAND = "Check --delimiter and --decimal, or pass --header none with --rows and --columns"
 
 
 def read_delimited(path: Path, layout: Layout, max_rows: int | None = None) -> Table:
@@ -39,7 +39,9 @@ def read_delimited(path: Path, layout: Layout, max_rows: int | None = None) -> T
     notes = [f"read rows {row}-{row + n} as one: a quoted cell spans them" for row, n in spans]
     if len(records) > 1 and _gives_counts(records[0].cells, records[1].cells):
         count = records.pop(0).cells[0]
-        notes.append(f"skipped word2vec's line of counts: {count} rows, of {len(records)} found")
+        notes.append(
+            f"skipped word2vec's line of counts: {count} rows stated, {len(records)} found"
+        )
     sample, numeric = records[:_SAMPLE], _numeric_columns(records[:_SAMPLE], layout)
     header, names = find_header(split_records(above, delimiter), sample, numeric, layout)
     body, skipped = _sort_records(records, header, numeric, layout)

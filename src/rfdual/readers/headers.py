@@ -25,8 +25,8 @@ def find_header(
         header = max(above + sample, key=lambda record: layout.known(record.cells))
         if not layout.known(header.cells):
             raise ValueError(
-                "no points: the first rows hold no numbers and no expected heading. See --header, "
-                "--rows, --delimiter and --encoding; of a workbook, only the first sheet is read"
+                "no points: the first rows hold no numbers and no expected heading. Check "
+                "--header, --rows, --delimiter and --encoding; only the first sheet is read"
             )
     elif layout.header is None:
         header = _header_of_words(above + sample[: sample.index(data[0])], data, numeric, layout)

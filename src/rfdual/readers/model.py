@@ -16,12 +16,11 @@ PARSED_SIZE = 16  # bytes of lists and arrays for each byte of the file, at most
 
 def read_model(path: str | Path) -> FiniteModel:
     """The model in an object with the matrix "phi" and optionally "rho", "pi", "nu", "format"."""
-    require_memory(PARSED_SIZE * Path(path).stat().st_size, f"reading {path}")
-    content = Path(path).read_bytes()
     try:
-        return _model(_parse(content))
-    except ValueError as error:
-        raise ValueError(f"{path}: {error}") from None
+        require_memory(PARSED_SIZE * Path(path).stat().st_size, "reading it")
+        return _model(_parse(Path(path).read_bytes()))
+    except (OSError, ValueError) as error:
+        raise ValueError(f"{path}: {getattr(error, 'strerror', None) or error}") from None
 
 
 def _parse(content: bytes) -> Any:

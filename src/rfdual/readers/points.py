@@ -100,7 +100,7 @@ def read_points(
         given = _matched(table, like) if columns is None else named_columns(table, columns)
         chosen = given or plain_columns(table, taken, use, on_sphere, normalize)
         if len(taken) > 1 or set(taken) & set(chosen):
-            raise ValueError(f"the target {target!r} must be one column, and no coordinate")
+            raise ValueError(f"the target {target!r} must be one column, and not an input")
         if len(chosen) < 1 + on_sphere:
             least = "2 coordinates" if on_sphere else "one input"
             raise ValueError("; ".join([f"a point needs at least {least}", *table.notes]))
@@ -139,11 +139,10 @@ def _unit_vectors(table: Table, points: Array, normalize: bool) -> Array:
     if not normalize and (off := np.flatnonzero(~has_unit_length(points, table.precision))).size:
         raise ValueError(
             f"row {table.rows[off[0]]} has length {lengths(points)[off[0]]:.7g}, not 1 "
-            f"({off.size} of {len(points)} rows are off the unit sphere). Convert angles, such "
-            "as latitude and longitude, to x, y, z; transpose a file with one point a column; "
-            "for data not meant for the sphere, use a kernel that is defined off it, such as "
-            "--kernel matern. Only if directions alone matter, pass --normalize to scale every "
-            "row to length 1"
+            f"({off.size} of {len(points)} rows are off the unit sphere). Convert latitude and "
+            "longitude to x, y, z, and transpose a file whose points are columns. If only the "
+            "directions matter, pass --normalize to scale every row to length 1. For points that "
+            "are not meant for the sphere, use a kernel such as --kernel matern"
         )
     points = points / np.abs(points).max(axis=1, keepdims=True)
     return points / lengths(points)[:, None]
@@ -152,8 +151,8 @@ def _unit_vectors(table: Table, points: Array, normalize: bool) -> Array:
 def _pair_in_order(table: Table, chosen: list[int], like: PointFile, given: bool) -> None:
     if len(chosen) != len(like.columns):
         raise ValueError(
-            f"its rows have {len(chosen)} coordinates and those of the first file "
-            f"{len(like.columns)}, in columns {as_ranges(like.columns)}. See --columns and "
+            f"its rows have {len(chosen)} coordinates, but those of the first file have "
+            f"{len(like.columns)}, in columns {as_ranges(like.columns)}. Set --columns or "
             "--decimal, or the first file's --columns"
         )
     if not given and (table.header or any(like.headings)):
@@ -200,7 +199,7 @@ def _matched(table: Table, like: PointFile | None) -> list[int] | None:
     if found or like.labels is not None:
         lacking = next((h for h in like.headings if table.find(h) is None), like.headings[0])
         raise ValueError(
-            f"no single column is headed {lacking!r} (see --header, --encoding); choose with "
-            "--columns, or leave it out of the first file's --columns"
+            f"it needs exactly one column headed {lacking!r}, as the first file has. Pick columns "
+            "with --columns, check --header and --encoding, or change the first file's --columns"
         )
     return None

@@ -79,7 +79,7 @@ def read_npy(path: Path, layout: Layout, max_rows: int | None = None) -> Table:
     except (ValueError, EOFError) as error:
         raise ValueError(f"not a complete .npy file of plain numbers ({error})") from None
     if array.dtype.kind not in "iuf" or array.ndim != 2:
-        raise ValueError(f"the array is {array.dtype} of shape {array.shape}, not real and (n, d)")
+        raise ValueError(f"the array is {array.dtype} of shape {array.shape}, not a real matrix")
     rows: Sequence[int] = range(1, len(array) + 1)
     rows = list(filter(layout.uses, rows)) if layout.rows else rows
     if not rows or not array.size:
