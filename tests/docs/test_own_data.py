@@ -1,29 +1,50 @@
-"""docs/own-data.md runs from top to bottom, and its commands give the figures that it states."""
+"""docs/own-data.md runs in an empty folder, and gives the output and the figures that it shows."""
 
 import re
 import shlex
+import subprocess
 
 import numpy as np
 import pandas as pd
+import pytest
 from checkout_kit import ROOT
 
 from rfdual import error_bars, named_kernel
 from rfdual.cli.main import main
 
+NUMBER = re.compile(r"\d+(?:\.\d+)?")
+
+
+def assert_same_output(shown, printed):
+    """Lines may break elsewhere, and the last of three digits may differ on another processor."""
+    assert NUMBER.sub("#", shown).split() == NUMBER.sub("#", printed).split()
+    expected, found = (list(map(float, NUMBER.findall(text))) for text in (shown, printed))
+    assert found == pytest.approx(expected, rel=0.004)
+
+
+def output_of(command, capsys):
+    program, *words = shlex.split(command.replace("\\\n", " "))
+    if program != "rfdual":
+        return subprocess.check_output([program, *words], text=True)
+    assert main(words) == 0
+    printed = capsys.readouterr()
+    return printed.err + printed.out
+
 
 def test_from_a_csv_to_both_kinds_of_interval_and_the_next_points(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    page, namespace, printed = (ROOT / "docs/own-data.md").read_text(), {}, []
-    for language, source in re.findall(r"```(python|console)\n(.*?)```", page, re.DOTALL):
+    page, namespace, printed, compared = (ROOT / "docs/own-data.md").read_text(), {}, [], 0
+    for language, source in re.findall(r"```(\w+)\n(.*?)```", page, re.DOTALL):
         if language == "python":
             exec(source, namespace)
-            continue
-        program, *words = shlex.split(source.replace("\\\n", " "))
-        assert program == "rfdual" and main(words) == 0
-        printed.append(" ".join(capsys.readouterr().out.split()))
-    calibrated, known, _, designed = printed
-    assert re.search(r"error is 8\.\d+, against 36\.9 .* 36\.4", calibrated)
-    assert "any radius below 544." in known and "Fitted" in designed
+        elif language == "sh":
+            printed.append(output_of(source, capsys))
+        else:
+            assert_same_output(source, printed[-1])
+            compared += 1
+    *_, known, _, designed = printed
+    assert compared == 3 and "radius below 544." in known and "radius below 544" in page
+    assert "Fitted" in designed
 
     heights, table = namespace["new"]["height"].to_numpy(), namespace["table"].to_numpy()
     for name in ("known", "guessed", "calibrated"):
