@@ -1,14 +1,14 @@
 # %% [markdown]
-# # Corollary 21: no method beats a kernel's spectral tail at every input
+# # Corollary 21: a kernel's eigenvalues set a floor under every method's uniform error
 #
-# **The statement** (arXiv:2305.05642v1). Take any kernel and the unit ball of its RKHS. The *floor*
-# $\Lambda(n)$ is the root of the sum of the kernel's eigenvalues after the $n$ largest, under any
-# input measure. The *minimax error* is the uniform error of the best estimator on its worst target.
-# Up to constants, it is at least
+# **The statement** (arXiv:2305.05642v1). Take any kernel, and its eigenvalues under any measure on
+# the inputs. The *floor* $\Lambda(n)$ is the square root of the sum of all eigenvalues but the $n$
+# largest. The *minimax error* is the uniform error of the best method on its worst target in the
+# unit ball of the kernel's RKHS. Up to constants, it is at least
 #
-# 1. $\Lambda(n)$, from exact values at any $n$ points;
-# 2. $\min(1, \varsigma/\sqrt{\kappa})\,\Lambda(n)$ in the mean, from $n$ random points with
-#    Gaussian noise of deviation $\varsigma$, where $\kappa$ is the kernel's trace.
+# 1. $\Lambda(n)$, given exact values at any $n$ points;
+# 2. $\min(1, \varsigma/\sqrt{\kappa})\,\Lambda(n)$ in expectation, given $n$ random points and
+#    Gaussian noise of standard deviation $\varsigma$. Here $\kappa$ is the sum of all eigenvalues.
 #
 # We test part 1 with the constant 1, and part 2 with that of Proposition 4.
 
@@ -22,12 +22,10 @@ changes = {}  # settings to recompute with, such as {"kernels": ["matern"], "dim
 # %% [markdown]
 # ## A small case: the circle
 #
-# The spectrum alone gives the floor. The Gram matrix alone gives the minimax error at each $x$: it
-# is the largest $f(x)$ over the functions of the ball that vanish at the points, since the data
-# cannot tell $f$ from $-f$. We compare random points with greedy ones, each placed where the error
-# is largest.
+# The floor needs only the kernel's eigenvalues: it is the square root of the sum of the black bars
+# below, which continue to the right.
 
-# %%
+# %% alt="Bar chart of decreasing eigenvalues: the largest are grey, the remaining ones black"
 import matplotlib.pyplot as plt
 import numpy as np
 
@@ -37,6 +35,20 @@ assert 1 <= n <= 100, "n must be from 1 to 100"
 
 spectrum = rfdual.Spectrum(kernel_name, 2)
 kernel = rfdual.SphereKernel(spectrum)
+ranks = np.arange(1, 4 * n + 1)
+eigenvalues = np.array([spectrum.eigenvalue(rank) for rank in ranks])
+
+figure, ax = plt.subplots(figsize=(4, 2.8), layout="constrained")
+ax.bar(ranks, eigenvalues, color=np.where(ranks > n, "black", "lightgrey"), log=True)
+ax.set(xlabel="rank", ylabel="eigenvalue")
+plt.show()
+
+# %% [markdown]
+# The minimax error at an input $x$ needs only the Gram matrix. It is the largest value $f(x)$ of a
+# function in the unit ball that is 0 at all the points, since the data cannot tell such an $f$ from
+# $-f$. We compare random points with greedy points, each placed where the error is largest.
+
+# %% alt="The error around the circle for random and greedy points; both peak above the floor"
 angles = np.linspace(-np.pi, np.pi, 512, endpoint=False)
 circle = np.column_stack([np.cos(angles), np.sin(angles)])
 designs = {
@@ -44,27 +56,21 @@ designs = {
     "greedy": rfdual.greedy_points(kernel, circle, n),
 }
 
-figure, (left, right) = plt.subplots(
-    1, 2, figsize=(7, 2.8), width_ratios=[1, 2], layout="constrained"
-)
-ranks = np.arange(1, 4 * n + 1)
-eigenvalues = np.array([spectrum.eigenvalue(rank) for rank in ranks])
-left.bar(ranks, eigenvalues, color=np.where(ranks > n, "black", "lightgrey"), log=True)
-left.set(xlabel="rank", ylabel="eigenvalue", title="The tail (black)")
+figure, ax = plt.subplots(figsize=(4, 2.8), layout="constrained")
 for name, points in designs.items():
     errors = rfdual.pointwise_complexity(kernel, points, circle)
-    right.plot(angles, errors.upper, label=name)
+    ax.plot(angles, errors.upper, label=name)
     print(f"{name} points: the error reaches {errors.lower.max():.4g}")
 print(f"the floor is {spectrum.floor(n):.4g}")
-right.axhline(spectrum.floor(n), color="black", linestyle="--", label="floor")
-right.set(xlabel="angle of $x$", ylabel="minimax error at $x$")
+ax.axhline(spectrum.floor(n), color="black", linestyle="--", label="floor")
+ax.set(xlabel="angle of $x$", ylabel="minimax error at $x$")
 figure.legend(loc="outside upper right", ncols=3)
 plt.show()
 
 # %% [markdown]
-# The error is zero at the points and rises between them. Better points level the arches, but the
-# corollary says that no choice brings them all under the dashed line: $n$ observations remove at
-# most the $n$ largest eigenvalues from the mean squared error.
+# The error is zero at the points and rises between them. Greedy points even out the peaks, but no
+# choice of points brings all peaks under the dashed line. The reason is that $n$ observations lower
+# the mean squared error by at most the sum of the $n$ largest eigenvalues.
 #
 # ## The study
 
@@ -75,16 +81,17 @@ outcome = load_outcome("corollary_21", source, changes)
 outcome.figure()
 
 # %% [markdown]
-# A flat spectrum attains the floor, so a floor that is too small fails too:
+# If all nonzero eigenvalues are equal, the error's root mean square over the circle (`mean_error`)
+# must equal the floor. So the study would also notice a computed floor that is too small:
 
 # %%
 outcome.rows("flat", ["attained", "mean_error", "floor"])
 
 # %% [markdown]
-# **What this cannot show.** The statement covers all designs, kernels and estimators, and we try a
-# few of each. Part 2 keeps the noiseless rate, so it is sharp only for a nearly flat spectrum and
-# large noise. For a very smooth kernel in low dimension the error can fall below what the
-# arithmetic resolves; the check is then undecided.
+# **What this cannot show.** The statement covers all point sets and kernels, and we try a few of
+# each. The bound of part 2 falls as fast as without noise, so it is tight only for nearly equal
+# eigenvalues and large noise. For a very smooth kernel in low dimension, the error can be smaller
+# than the rounding error, and the check is then undecided.
 
 # %%
 outcome.checks()

@@ -28,7 +28,7 @@ def _errors(results: Results) -> pd.DataFrame:
 
 def _noisy(rows: pd.DataFrame) -> pd.DataFrame:
     damped = damping(rows["noise"], rows["trivial"] ** 2) * rows["floor"]
-    ratio = rows["population_lower"] / damped.where(damped > 0)  # 0 from a finite rank on
+    ratio = rows["population_lower"] / damped.where(damped > 0)  # a finite rank can make it 0
     return rows.assign(damped_floor=damped, over_bound=ratio)
 
 
@@ -49,17 +49,17 @@ def check(results: Results) -> list[Check]:
     noisy = _noisy(pd.concat([results["noisy"], results["flat_noisy"]], ignore_index=True))
     return [
         statement(
-            "Part 1: no design gets below the floor",
+            "Part 1: the uniform error is never below the floor",
             at_least(
                 "floor",
-                "Part 1, with constant 1: for every kernel, domain and design, the minimax error "
-                r"is at least $\Lambda(n)$.",
+                "Part 1, with constant 1: for every kernel, domain and point set, the minimax "
+                r"error is at least $\Lambda(n)$.",
                 Ends(errors["attained"], errors["upper"]),
                 errors["floor"],
             ),
         ),
         computation(
-            "The mean-square error does get below it",
+            "The average error does fall below the floor",
             control(
                 at_least(
                     "floor_in_l2",
@@ -70,21 +70,23 @@ def check(results: Results) -> list[Check]:
             ),
         ),
         ours(
-            "A flat spectrum meets the floor on average",
+            "With equal eigenvalues, the error meets the floor on average",
             equal(
                 "flat_attains_floor",
-                r"Under a flat spectrum the error's root mean square is exactly $\Lambda(n)$.",
+                "With a flat spectrum, the root mean square over all inputs of the minimax error "
+                r"at each input is exactly $\Lambda(n)$.",
                 flat["mean_error"],
                 flat["floor"],
                 rtol=ROUNDING,
             ),
         ),
         statement(
-            "Part 2: every method's noisy risk is above the damped floor",
+            "Part 2: with noise, every method's error is above the bound",
             at_least(
                 "population_floor",
-                r"Part 2: $I_\rho(\varsigma/\sqrt{n})$, which by Proposition 4 bounds every "
-                r"method's risk below, is at least $\min(1, \varsigma/\sqrt{\kappa})\,\Lambda(n)$.",
+                r"The I-complexity $I_\rho(\varsigma/\sqrt{n})$ is at least $\min(1, \varsigma/"
+                r"\sqrt{\kappa})\,\Lambda(n)$. By Proposition 4, every method's expected error is "
+                "at least $c$ times that complexity.",
                 Ends(noisy["population_lower"], noisy["population_upper"]),
                 noisy["damped_floor"],
             ),
@@ -101,15 +103,16 @@ def sharpness(results: Results) -> list[Sharpness]:
         share = rows["floor"] / rows["trivial"]
         return by_ratio(rows["floor"], rows["upper"], basis, case=case, share_of_trivial=share)
 
-    found = [exact(errors, "best", "the proved upper bound over the floor")]
+    found = [exact(errors, "best", "a proved upper bound on the error, against the floor")]
     if len(neural):
-        found.append(exact(neural, "neural", "random and greedy points, at the largest $n$"))
+        basis = "the error from random or greedy points at the largest $n$, against the floor"
+        found.append(exact(neural, "neural", basis))
     return [
         *found,
         by_ratio(
             flat["damped_floor"],
             flat["population_upper"],
-            r"the first step of the proof alone, on a flat spectrum",
+            "the I-complexity of a flat spectrum against the bound, both without the factor $c$",
             part="noisy",
             share_of_trivial=flat["damped_floor"] / flat["trivial"],
         ),

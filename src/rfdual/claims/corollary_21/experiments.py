@@ -45,7 +45,7 @@ def flat_complexities(*, rank: int, sizes: list[int], noises: list[float]) -> pd
 
 
 def box_errors(*, side: int, rng: np.random.Generator) -> pd.DataFrame:
-    """A Matérn 3/2 kernel on the unit square, seen at the centres of side × side cells."""
+    """A Matérn 3/2 kernel on the unit square, sampled at the centres of side × side cells."""
     centres = (np.arange(side) + 0.5) / side
     points = np.array(list(product(centres, centres)))
     kernel = named_kernel("matern", scale=0.5, nu=1.5)

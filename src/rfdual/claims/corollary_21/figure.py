@@ -36,5 +36,5 @@ def noisy(ax: Axes, table: pd.DataFrame) -> None:
     for series, (noise, rows) in enumerate(list(ratios.groupby("noise"))[-6:]):
         curve(ax, rows, "n", series=series, label=rf"noise $\varsigma$ = {noise:g}")
     ax.axhline(1, color=GREY, linestyle="--")
-    title = "Under noise the bound holds, but loosely"
-    finish(ax, title, "samples $n$", "proved risk / bound", "xy", case=case)
+    title = "With noise the bound holds, but is loose"
+    finish(ax, title, "samples $n$", "Proposition 4 / Corollary 21", "xy", case=case)

@@ -24,14 +24,16 @@ FLAT_NOISES = [0.1, 0.5, 2.0]
 
 
 class Corollary21Settings(KernelSettings):
-    dims: Grid[Dim] = Field(description="Ambient dimensions d; greedy points use the smallest")
+    dims: Grid[Dim] = Field(
+        description="Dimensions d; greedy points are tried only in the smallest"
+    )
     sizes: Grid[Size] = Field(description="Numbers of sample points n")
     noises: Grid[Annotated[Finite, Field(ge=1e-6, le=1e6)]] = Field(
         description="Standard deviations of the noise in part 2"
     )
-    repetitions: Repetitions = Field(description="Designs drawn for each case")
+    repetitions: Repetitions = Field(description="Point sets drawn for each case")
     box_sides: Grid[Annotated[Integer, Field(ge=1, le=22)]] = Field(
-        [4, 8], description="Points along each side of the square, for the Matérn kernel"
+        [4, 8], description="Grid points along each side of the square, for the Matérn kernel"
     )
 
 
