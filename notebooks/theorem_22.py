@@ -1,20 +1,20 @@
 # %% [markdown]
 # # Theorem 22: kernel least squares is accurate at every point
 #
-# **The statement** (arXiv:2305.05642v1). Observe a function of a dot-product kernel's unit ball at
-# $n$ uniform points of the sphere, with noise of deviation $\varsigma$, and fit it by least squares
-# over that ball. With high probability, the error at every point is at most a constant times
-# $\sqrt{q_L(d)\,L(m)} + \sqrt{m}\,n^{-1/4}$, for the best $m$. Here $L(m)$ bounds the sum of the
-# eigenvalues after the $m$ largest, and $q_L(d)$ is the largest ratio $L(m)/L((d+1)m)$.
+# **The statement** (arXiv:2305.05642v1). Take a target in the unit ball of a dot-product kernel.
+# Observe it at $n$ random points of the sphere, with noise of standard deviation $\varsigma$, and
+# fit it by least squares on that ball. With high probability, the error at every point is at most a
+# constant times $\sqrt{q_L(d)\,L(m)} + \sqrt{m}\,n^{-1/4}$, for the best $m$. Here $L(m)$ bounds
+# the sum of all eigenvalues but the $m$ largest, and $q_L(d)$ is the largest $L(m)/L((d+1)m)$.
 #
-# A bound with an unknown constant cannot fail, so the study names every constant, and tests the
-# result on up to $10^{12}$ real samples on the circle. Small samples are held to something smaller:
-# a multiple of $I_\rho(\varsigma/\sqrt{n})$, the greatest height of a function of the ball
-# whose $L^2$ norm is at most $\varsigma/\sqrt{n}$.
+# The study gives the bound explicit constants, and tests it on up to $10^{12}$ samples on the
+# circle. For small samples the bound is too large to test, so we compare their errors with the
+# I-complexity $I_\rho(\varsigma/\sqrt{n})$. This is the largest value that a function in the unit
+# ball can take if its $L^2$ norm is at most $\varsigma/\sqrt{n}$.
 
 # %% tags=["parameters"]
 n = 200  # points on the circle, from 1 to 1000
-noise = 0.1  # its deviation, from 0.001 to 100
+noise = 0.1  # the noise's standard deviation, from 0.001 to 100
 seed = 0
 source = None  # a results folder
 changes = {}  # settings to recompute with, such as {"kernels": ["laplace"], "dims": [5]}
@@ -22,9 +22,9 @@ changes = {}  # settings to recompute with, such as {"kernels": ["laplace"], "di
 # %% [markdown]
 # ## A small case: ReLU on the circle
 #
-# The targets are the kernel with its large eigenvalues damped, scaled to norm 1. Strong damping
-# leaves a narrow bump that hides in the noise. Weak damping leaves a tall function that a lazy
-# estimator would miss.
+# We fit three targets of norm 1, each made from the kernel by damping its large eigenvalues. Strong
+# damping leaves a low, narrow bump that hides in the noise. Weak damping leaves a tall function, on
+# which a method that shrinks its fit towards 0 would have a large error.
 
 # %%
 import warnings
@@ -68,22 +68,23 @@ shape = min(
     spectrum.floor(m) + np.sqrt(m * noise) * (spectrum.trace / n) ** 0.25 for m in range(1, 99)
 )
 print(f"worst uniform error of the fits:    {np.abs([*errors.values()]).max():.3g}")
-print(f"the complexity:                     {complexity:.3g}")
-print(f"the bound, with every factor as 1:  {shape:.3g}")
+print(f"the I-complexity:                   {complexity:.3g}")
+print(f"the bound, with all constants 1:    {shape:.3g}")
 print(f"worst error of predicting 0:        {np.sqrt(spectrum.trace):.3g}")
 
-# %%
-figure, (left, right) = plt.subplots(1, 2, figsize=(5.5, 2.6), layout="constrained")
+# %% alt="Three targets of different heights, and below them their fits' errors, of similar size"
+figure, (top, bottom) = plt.subplots(2, figsize=(4, 5), sharex=True, layout="constrained")
 for ridge, error in errors.items():
-    left.plot(grid, target(ridge, grid))
-    right.plot(grid, error)
-right.axhspan(-complexity, complexity, color="lightgrey", zorder=0)
-left.set(xlabel="angle", title="three targets")
-right.set(xlabel="angle", title="the errors of their fits")
+    top.plot(grid, target(ridge, grid))
+    bottom.plot(grid, error)
+bottom.axhspan(-complexity, complexity, color="lightgrey", zorder=0)
+top.set(ylabel="target")
+bottom.set(xlabel="angle", ylabel="fit minus target")
 plt.show()
 
 # %% [markdown]
-# The grey band is the complexity. The errors are of its size, however tall the target.
+# The grey band reaches from minus to plus the I-complexity. The errors are of about that size,
+# however tall the target is.
 #
 # ## The study
 
@@ -94,24 +95,24 @@ outcome = load_outcome("theorem_22", source, changes)
 outcome.figure()
 
 # %% [markdown]
-# The uniform errors at the largest size on the circle, as shares of that of predicting 0:
+# The uniform errors at the largest sample size on the circle, divided by that of predicting 0:
 
 # %%
 largest = outcome.table.query("experiment == 'circle'")["n"].max()
 outcome.rows("circle", ["ball_uniform", "ridge_uniform", "explicit_bound", "affine"], n=largest)
 
 # %% [markdown]
-# The ball's rate on the circle, beside that of eq. 35:
+# The measured exponent of $n$ in the error on the circle (`slope`), and that of eq. 35:
 
 # %%
 outcome.rows("rates", ["slope", "exponent"])
 
 # %% [markdown]
-# **What this cannot show.** Large samples are drawn on the circle only. The errors are those of a
-# few hard targets, and on the sphere they come from a search, so they bound the worst case from
-# below. The limit on the sphere is a threshold set beforehand, not a theorem: the ball's ratio to
-# the complexity grows slowly with $n$, as Remark 23 shows.
-# A few repetitions cannot confirm a failure probability, only expose a bound that fails often.
+# **What this cannot show.** Large samples are drawn on the circle only. We try a few hard targets,
+# and on the sphere we find the error by a search, so the true worst case can be larger. The
+# threshold on the sphere is a heuristic and not a theorem: the error divided by the I-complexity
+# grows slowly with $n$, as the page of Remark 23 shows. A few repetitions can expose a bound that
+# fails often, but cannot confirm its failure probability.
 
 # %%
 outcome.checks()

@@ -31,7 +31,7 @@ from rfdual.claims.common.tables import Results, summarise, tidy
 from rfdual.experiments.fits.bounds import bound_exponent, two_point_constant
 from rfdual.protocol.check import Check, Expected, Sharpness
 
-_LARGER_SAMPLES = "Raise decades, or use a smoother kernel"
+_LARGER_SAMPLES = "Raise `decades`, or use a smoother kernel"
 
 
 def _circle(results: Results) -> pd.DataFrame:
@@ -109,13 +109,15 @@ def _on_the_circle(circle: pd.DataFrame) -> list[Check]:
     )
     noisy = at_least(
         "circle_is_noisy",
-        "There, its mean uniform error is at least Proposition 4's bound for any method.",
+        "On the circle, the mean uniform error of least squares on the ball is at least "
+        "Proposition 4's lower bound, which holds for every method.",
         means["ball_uniform"],
         two_point_constant() * means["complexity"],
     )
     affine = usually_at_most(
         "affine_fit",
-        "An affine fit meets the same bound, for the kernels whose eigenvalues fall as a power.",
+        "The uniform error of an affine fit is at most the theorem's bound, for the kernels whose "
+        "eigenvalues follow a power law.",
         rough["affine"],
         rough["explicit_bound"],
         failure_probability=failures,
@@ -130,22 +132,22 @@ def _on_the_circle(circle: pd.DataFrame) -> list[Check]:
     )
     checks = [
         statement("The uniform error is below the bound", uniform, advice=_LARGER_SAMPLES),
-        computation("No fit on the circle is too good to be true", noisy, advice="Raise noise"),
+        computation("No fit on the circle beats the lower bound", noisy, advice="Raise `noise`"),
     ]
     if len(slopes):  # smooth kernels are nearly affine, and eq. 35 says nothing of them
         checks += [
-            control(computation("An affine fit breaks the bound", affine, advice="Raise decades")),
-            statement("The error has the rate of eq. 35, or better", falls, advice="Raise draws"),
+            control(
+                computation("An affine fit exceeds the bound", affine, advice="Raise `decades`")
+            ),
+            statement("The error falls at least as fast as eq. 35", falls, advice="Raise `draws`"),
         ]
     return checks
 
 
 def _on_the_sphere(fits: pd.DataFrame) -> list[Check]:
     counted = fits[fits["counted"]].groupby(CASE).mean(numeric_only=True)
-    rows, advice = (
-        fits.query("training_bound < zero_error"),
-        "Add a small dimension or a large size",
-    )
+    rows = fits.query("training_bound < zero_error")
+    advice = "Add a small dimension to `dims`, or a large size to `sizes`"
     ball = at_most(
         "ball_error",
         r"On the sphere, the mean uniform error that a search finds is at most $(1 + \sqrt{2d})\,"
@@ -163,14 +165,15 @@ def _on_the_sphere(fits: pd.DataFrame) -> list[Check]:
     )
     optimal = at_most(
         "fits_are_optimal",
-        "On the sphere, every fit on the ball has a norm of at most 1 and no duality gap.",
+        "On the sphere, every least squares fit on the ball has a norm of at most 1, and its "
+        "duality gap, which bounds its excess loss, is 0.",
         fits["suboptimality"],
         1e-6,
     )
     return [
-        ours("On the sphere, the error is near the complexity", ball, advice=advice),
+        ours("On the sphere, the error is below our threshold", ball, advice=advice),
         ours("The error on the sample is below its bound", training, advice=advice),
-        computation("The fits solve their problems", optimal),
+        computation("The least squares fits are optimal", optimal),
     ]
 
 
@@ -178,30 +181,31 @@ def _lemma_38(gaps: pd.DataFrame) -> Check:
     rows = gaps.query("bound < zero_error")
     lemma = usually_at_most(
         "lemma_38",
-        r"In the ball, a misfit of $\varepsilon$ on the sample allows a uniform norm of at most "
-        r"$\min_m \Lambda(m) + \sqrt{m\,(2\varepsilon^2 + c)}$, with $c$ from the spectrum.",
+        r"A function in the unit ball with a root mean square of $\varepsilon$ on the sample is "
+        r"nowhere above $\min_m \Lambda(m) + \sqrt{m\,(2\varepsilon^2 + c)}$. The proofs give $c$.",
         Ends(rows["lower"], rows["upper"]),
         rows["bound"],
         failure_probability=gaps["delta"].max(),
     )
-    title = "Lemma 38: small on the sample is small everywhere"
-    return statement(title, lemma, advice="Raise lemma_size")
+    title = "Lemma 38: a function that is small on the sample is small everywhere"
+    return statement(title, lemma, advice="Raise `lemma_size`")
 
 
 def _lemma_37(results: Results) -> list[Check]:
     neurons, step, projections = results["neurons"], results["step"], results["projections"]
     lemma = between(
         "lemma_37",
-        r"With RKHS norm at most $\sqrt{m}$, the least squared error on a neuron lies between "
-        r"$\mathrm{tail}(4m)/4$ and $\mathrm{tail}(m)$, to within the merging of levels.",
+        r"The best approximation of a neuron with RKHS norm at most $\sqrt{m}$ has a squared error "
+        r"between $\mathrm{tail}(4m)/4$ and $\mathrm{tail}(m)$. We allow 1%, because the "
+        "computation merges nearly equal eigenvalues.",
         neurons["error"],
         0.99 * neurons["quarter_tail"],
         1.01 * neurons["tail"],
     )
     printed = at_most(
         "lemma_37_step",
-        r"As the proof has it, the mass beyond degree $k$ is at most the tail after all harmonics "
-        r"up to degree $k$.",
+        r"The eigenvalues beyond degree $k$ sum to at most $\mathrm{tail}(m_k)$, where $m_k$ "
+        "counts the harmonics up to degree $k$.",
         step["beyond"],
         step["tail"],
         rtol=1e-6,
@@ -209,15 +213,16 @@ def _lemma_37(results: Results) -> list[Check]:
     )
     ranked = equal(
         "lemma_37_ranked",
-        "With the levels ranked by eigenvalue, the error of the fit on a grid is the tail.",
+        "Fitting a ReLU neuron by the harmonics with the $m$ largest eigenvalues leaves the "
+        r"squared error $\mathrm{tail}(m)$.",
         projections["residual"],
         projections["ranked_tail"],
         rtol=1e-8,
     )
     return [
-        statement("Lemma 37: a neuron is near a small ball", lemma),
+        statement("Lemma 37: a function of small norm approximates a neuron", lemma),
         statement("The printed step in the proof of Lemma 37", printed),
-        ours("That step holds with the levels ranked", ranked),
+        ours("The step holds with the harmonics ordered by eigenvalue", ranked),
     ]
 
 
@@ -227,16 +232,13 @@ def _lemma_36(rows: pd.DataFrame) -> list[Check]:
         sides = rows[column], rows[total]
         return equal(f"lemma_36_{column}", description, *sides, rtol=1e-8, expected=expected)
 
-    error = identity("residual", "beyond", "Degrees 0 to $k$ leave a neuron's mass beyond $k$.")
-    norm = identity("norm", "count", "The fit's squared norm counts the harmonics with $t_i > 0$.")
-    printed_error = identity(
-        "residual_printed", "beyond", "Degrees 1 to $k$ leave the mass beyond $k$."
-    )
-    printed_norm = identity(
-        "norm_printed",
-        "count_printed",
-        "The squared norm counts all harmonics of degrees 1 to $k$.",
-    )
+    fit = "Fitting a neuron by the harmonics of degrees"
+    leaves = "leaves a squared error equal to the sum of the eigenvalues beyond degree $k$."
+    error = identity("residual", "beyond", f"{fit} 0 to $k$ {leaves}")
+    printed_error = identity("residual_printed", "beyond", f"{fit} 1 to $k$ {leaves}")
+    counts = "The fit's squared RKHS norm is the number of harmonics of degrees"
+    norm = identity("norm", "count", f"{counts} 0 to $k$ whose eigenvalue is not 0.")
+    printed_norm = identity("norm_printed", "count_printed", f"{counts} 1 to $k$.")
     return [
         statement("Lemma 36: the error of a fit by harmonics", error),
         statement("Lemma 36: the norm of that fit", norm),
@@ -249,7 +251,7 @@ def quoted(table: pd.DataFrame) -> Quoted:
     ratios = table.query("quantity == 'ridge_over_ball'")
     last = at_largest(ratios.query("dim == 2"), "n")
     slopes = table.query("quantity == 'slope'")
-    ratio = "Uniform error of tuned ridge over the ball's"
+    ratio = "Uniform error of tuned ridge divided by the ball's"
     return (
         span("ridge_over_ball", ratios, ratio)
         | each("ridge_over_ball_last", last, ["kernel"], f"{ratio}, on the circle at the largest n")

@@ -21,7 +21,7 @@ def error(ax: Axes, table: pd.DataFrame) -> None:
     curve(ax, select(rows, "circle", "affine"), "n", series=2, label="affine fit")
     curve(ax, select(rows, "circle", "ridge_uniform"), "n", series=1, label="tuned ridge")
     curve(ax, select(rows, "circle", "ball_uniform"), "n", label=f"ball{measured}")
-    title = "On the circle, the ball meets the bound"
+    title = "On the circle, the error stays below the bound"
     finish(ax, title, _SIZE, _ERROR, "xy", direct=True, case=case)
 
 
@@ -32,11 +32,11 @@ def sphere(ax: Axes, table: pd.DataFrame) -> None:
         )
         errors = errors.assign(limit=limit["mean"].to_numpy())
         curve(ax, errors, "limit", series=series, label=label, linestyle="")
-        idle = errors[counted["mean"].to_numpy() == 0]
-        curve(ax, idle, "limit", series=series, linestyle="", markerfacecolor="white", markersize=5)
+        unchecked = errors[counted["mean"].to_numpy() == 0]
+        curve(ax, unchecked, "limit", series=series, linestyle="", mfc="white", markersize=5)
     ends = [ax.dataLim.x0, ax.dataLim.x1]
-    ax.plot(ends, ends, color=GREY, linestyle="--", label="the limit")
-    finish(ax, "Small samples on the sphere", r"limit / $\sqrt{\kappa}$", _ERROR, "xy")
+    ax.plot(ends, ends, color=GREY, linestyle="--", label="our threshold")
+    finish(ax, "Small samples on the sphere", r"threshold / $\sqrt{\kappa}$", _ERROR, "xy")
 
 
 def ridge(ax: Axes, table: pd.DataFrame) -> None:
@@ -47,4 +47,4 @@ def ridge(ax: Axes, table: pd.DataFrame) -> None:
         label = "" if index else "each kernel on the circle"
         curve(ax, case, "n", series=None, label=label, marker="", linewidth=0.9)
     ax.axhline(1, color="black", linestyle="--")
-    finish(ax, "Tuned ridge does as well", _SIZE, "ridge's error / ball's", "x")
+    finish(ax, "Ridge does about as well", _SIZE, "ridge's error / ball's", "x")

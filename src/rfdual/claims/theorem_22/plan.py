@@ -21,18 +21,20 @@ from rfdual.protocol.job import Job, matrices
 from rfdual.protocol.settings import Dim, Grid, KernelSettings, Repetitions, Size
 
 _HERE = ".claims.theorem_22.experiments."
-_FITS = 100  # about as many as one design on the sphere gets
+_FITS = 100  # roughly the number of fits to one sample on the sphere
 SampleSize = Annotated[Size, Field(ge=3)]
 
 
 class Theorem22Settings(KernelSettings):
     dims: Grid[Dim] = Field(description="Ambient dimensions d of the fits on the sphere")
-    sizes: Grid[SampleSize] = Field(description="Sample sizes n of those fits")
-    repetitions: Repetitions = Field(description="Designs drawn for each of those fits")
-    decades: Decades = Field(12, description="The fits on the circle run to n = 10 to this power")
+    sizes: Grid[SampleSize] = Field(description="Sample sizes n of the fits on the sphere")
+    repetitions: Repetitions = Field(description="Samples drawn for each fit on the sphere")
+    decades: Decades = Field(
+        12, description="The largest sample size on the circle is 10 to this power"
+    )
     draws: Draws = Field(4, description="Samples drawn at each size on the circle")
     noise: Noise = Field(description="Standard deviation of the Gaussian noise")
-    delta: Delta = Field(description="Failure probability of each of the proof's two random steps")
+    delta: Delta = Field(description="The bound may fail with twice this probability")
     lemma_size: SampleSize = Field(400, description="The sample size at which Lemma 38 is tested")
     relu_dims: Grid[Annotated[Dim, Field(le=30)]] = Field(
         description="Dimensions in which Lemma 36 and the step in Lemma 37 are tested"
@@ -76,7 +78,7 @@ def _projections_job(dim: int) -> Job:
 def jobs(settings: Theorem22Settings) -> Jobs:
     kernels, sizes, decades = settings.all_kernels, settings.sizes, settings.decades
     cases, noise, delta = list(product(kernels, settings.dims)), settings.noise, settings.delta
-    lemma_dim = min(3, *settings.dims)  # in higher dimensions its bound soon says nothing
+    lemma_dim = min(3, *settings.dims)  # in higher dimensions Lemma 38's bound is trivial
     return {
         "circle": [circle_fits_job(k, decades, noise, settings.draws) for k in kernels],
         "circle_bounds": [bounds_job(k, 2, circle_sizes(decades), noise, delta) for k in kernels],

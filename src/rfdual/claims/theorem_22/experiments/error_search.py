@@ -58,7 +58,7 @@ class Errors:
 
 
 def largest_errors(errors: Errors, starts: Array) -> Array:
-    """Climb each error from its highest start and from its lowest, and keep the larger size."""
+    """Each error's largest absolute value, by ascent from its highest and its lowest start."""
     starts = np.vstack([starts, errors.pole])
     values = errors.on(starts)
     ends = [_climb(errors, starts[np.argmax(sign * values, axis=1)], sign) for sign in (1, -1)]

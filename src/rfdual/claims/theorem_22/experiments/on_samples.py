@@ -1,4 +1,4 @@
-"""Lemma 38, which holds for the whole ball on a given sample, by a proved bracket."""
+"""Lemma 38: how large a function of the unit ball can be if it is small on a given sample."""
 
 import math
 from typing import Any
@@ -18,7 +18,7 @@ _RELATIVE_EPS = 0.01
 
 
 def spectral_level(spectrum: Spectrum, n: int, delta: float) -> float:
-    """A level c that n uniform points meet with probability 1 - delta; see the proofs."""
+    """A c for which the covariance inequality of proofs.md holds with probability 1 - delta."""
     least = 1e-6 * spectrum.trace
     levels = NoisyLevels.of(spectrum, least)
 

@@ -1,7 +1,7 @@
 """Least squares on the ball, and tuned ridge regression, on noisy samples of the sphere.
 
 Each hard target is turned to a random pole, and fitted once with the noise added and once with it
-subtracted, which steadies the mean error.
+subtracted, which lowers the variance of the mean error.
 """
 
 import math
@@ -20,7 +20,7 @@ from rfdual.sphere.kernels import SphereKernel
 from rfdual.sphere.sampling import sample_sphere
 from rfdual.sphere.spectrum import Spectrum
 
-_PENALTIES = (1, 3, 9, 27, 81)  # those that ridge regression tries, over ς²/n
+_PENALTIES = (1, 3, 9, 27, 81)  # those that ridge regression tries, in units of ς²/n
 _ANGLES = 4097
 _STARTS = 500
 
