@@ -1,7 +1,7 @@
 # %% [markdown]
-# # Remark 23: the true rate under noise is faster
+# # Remark 23: under noise, the best rate at a point is faster than Theorem 22's
 #
-# **The remark** (arXiv:2305.05642v1). Theorem 22 might be tightened by a localised treatment of the
+# **The remark** (arXiv:2305.05642v1). Theorem 22 might be tightened by a finer analysis of the
 # noise, and might extend to inputs and weights that are not uniform.
 #
 # Let the eigenvalues fall like $\lambda_j \sim j^{-(1+2\beta)}$. Theorem 22 bounds the error of
@@ -11,7 +11,7 @@
 # and we claim no priority for them.
 
 # %% tags=["parameters"]
-noise = 0.3  # its deviation, from 0.01 to 1
+noise = 0.3  # the noise's standard deviation, from 0.01 to 1
 degree = 600  # harmonics on the circle, at least 3 (n / noise²)^(1/4) for the largest n
 decades = 8  # n runs up to 10 to this power, from 6 to 12
 seed = 0
@@ -21,12 +21,13 @@ changes = {}  # settings to recompute with, such as {"activations": ["step"], "k
 # %% [markdown]
 # ## A small case: the sequence model for ReLU on the circle
 #
-# The rates part only at huge $n$, so this notebook uses a *model*: each Fourier coefficient is
-# seen once, with noise $\varsigma/\sqrt{n}$. Both estimators multiply coefficient $j$ by
-# $\lambda_j/(\lambda_j + \mu)$. Ridge regression takes $\mu = \varsigma^2/n$. The ball takes the
-# $\mu$ that gives the fit norm 1, and fitted noise forces that to be much larger.
+# The two rates differ only at huge $n$, so this notebook draws no samples. It uses the *sequence
+# model*, in which each Fourier coefficient is observed once, with noise $\varsigma/\sqrt{n}$. Both
+# estimators multiply coefficient $j$ by $\lambda_j/(\lambda_j + \mu)$. Ridge regression takes
+# $\mu = \varsigma^2/n$. Least squares on the ball ("ball") takes the $\mu$ that gives the fit norm
+# 1. This $\mu$ is much larger, because the noise that is fitted adds to the norm.
 
-# %%
+# %% alt="Error against sample size: ridge falls as fast as the I-complexity, the ball slower"
 import matplotlib.pyplot as plt
 import numpy as np
 
@@ -46,7 +47,7 @@ at_pole = np.concatenate([[1], np.full(len(waves), np.sqrt(2)), np.zeros(len(wav
 
 
 def ball_ridge(seen):
-    """Bisect for the ridge at which each row's fit has norm 1."""
+    """Bisect for the penalty at which each row's fit has norm 1."""
     low, high = np.full((2, len(seen), 1), [[[-60.0]], [[5.0]]])
     for _ in range(12):
         middle = (low + high) / 2
@@ -57,7 +58,7 @@ def ball_ridge(seen):
 
 
 def worst_errors(n):
-    """Mean errors at the pole, of the ball and of ridge regression, on the worst of four bumps."""
+    """Mean errors of the ball and of ridge regression at the peak of the worst of four bumps."""
     variance, errors = noise**2 / n, []
     for damping in variance * 10.0 ** np.arange(4):
         truth = at_pole * eigenvalues / (eigenvalues + damping)
@@ -70,25 +71,27 @@ def worst_errors(n):
 
 sizes = 10.0 ** np.arange(decades - 4, decades + 1)
 curves = dict(zip(["ball", "ridge"], np.transpose([worst_errors(n) for n in sizes]), strict=True))
-curves["complexity"] = [rfdual.population_complexity(spectrum, noise / n**0.5).upper for n in sizes]
+curves["I-complexity"] = [
+    rfdual.population_complexity(spectrum, noise / n**0.5).upper for n in sizes
+]
 
 beta = 3 / 2  # ReLU on the circle
 print(f"predicted slopes: ball {-beta / (2 * beta + 2):.3f}, ridge {-beta / (2 * beta + 1):.3f}")
-figure, ax = plt.subplots(figsize=(5.5, 2.6), layout="constrained")
+figure, ax = plt.subplots(figsize=(4, 2.8), layout="constrained")
 for name, errors in curves.items():
     slope = np.polyfit(np.log(sizes), np.log(errors), 1)[0]
     ax.loglog(sizes, errors, "o-", label=f"{name}, slope {slope:.2f}")
-ax.set(xlabel="$n$", ylabel="error at the pole")
-ax.legend()
+ax.set(xlabel="sample size $n$", ylabel="error at the peak")
+ax.legend(fontsize=9)
 plt.show()
 
 # %% [markdown]
-# Ridge regression keeps pace with the complexity $I_\rho(\varsigma/\sqrt{n})$, which by
-# Proposition 4 bounds every method from below. The ball falls behind.
+# The error of ridge regression falls as fast as the I-complexity $I_\rho(\varsigma/\sqrt{n})$. By
+# Proposition 4, no method's error is below a fixed fraction of it. The ball's falls more slowly.
 #
 # ## The study
 #
-# On the circle the study draws real samples of these sizes.
+# The study does not use the sequence model. It draws actual samples of these sizes on the circle.
 
 # %%
 from rfdual.report.outcome import load_outcome
@@ -100,15 +103,16 @@ outcome.figure()
 outcome.rows("rates", ["slope", "predicted"])
 
 # %% [markdown]
-# The remark's other half: if the inputs' density is at least $a$ and the weights' at most $B$, the
-# complexity is at most $\sqrt{B}$ times that of the uniform case at misfit $\varepsilon/\sqrt{aB}$.
+# The remark also asks about uneven densities. Let the inputs' density be at least $a$, and the
+# weights' at most $B$. Then the I-complexity at $\varepsilon$ (`lower`) is at most $\sqrt{B}$ times
+# that of uniform densities at $\varepsilon/\sqrt{aB}$ (`density_bound`).
 
 # %%
 outcome.rows("densities", ["even", "lower", "density_bound"])
 
 # %% [markdown]
 # **What this cannot show.** The rates are measured on the circle, with at most 65,536 distinct
-# inputs, and for the error at one point. The ball's power is measured on a family of targets and
+# inputs, and for the error at one point. The ball's rate is measured on a family of targets and
 # explained by a heuristic; it is not proved.
 
 # %%

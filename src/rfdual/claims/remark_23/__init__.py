@@ -1,1 +1,1 @@
-"""Remark 23: the true rate under noise, and densities that are not uniform."""
+"""Remark 23: the best rate under noise, and densities that are not uniform."""

@@ -19,17 +19,17 @@ from rfdual.claims.common.tables import Results, summarise, tidy
 from rfdual.experiments.fits.bounds import bound_exponent, two_point_constant
 from rfdual.protocol.check import Check, Sharpness
 
-_LEAST_LEARNT = 15  # eight levels; with fewer above the noise, no power has set in
-_FASTEST_DECAY = 2  # for a larger β, the ball parts from ridge regression only beyond n = 1e12
+_LEAST_LEARNT = 15  # harmonics above the noise; with fewer, the error follows no power law yet
+_FASTEST_DECAY = 2  # for a larger β, the ball is as fast as ridge regression up to n = 1e12
 _QUADRATURE = 0.02  # the circle's measures are replaced by their quantiles
-_ADVICE = "Raise decades and draws, for a kernel whose eigenvalues fall as a power"
+_ADVICE = "Raise `decades` and `draws`, and use a kernel whose eigenvalues follow a power law"
 
 
 def _circle(results: Results) -> pd.DataFrame:
     """In a ``dense`` sample, the gaps between the points inflate the noise by about 5% at most."""
     rows = beside_bounds(results["circle"], results["bounds"])
-    floor = two_point_constant() * rows["complexity"]
-    return rows.assign(proposition_04=floor, dense=rows["learnt"] <= rows["n"] / 10)
+    least = two_point_constant() * rows["complexity"]
+    return rows.assign(proposition_04=least, dense=rows["learnt"] <= rows["n"] / 10)
 
 
 def _slopes(circle: pd.DataFrame, estimator: str) -> pd.DataFrame:
@@ -63,7 +63,7 @@ def tabulate(results: Results) -> pd.DataFrame:
 
 
 def sharpness(results: Results) -> list[Sharpness]:
-    basis = "Theorem 22's rate against that of ridge regression at a point,"
+    basis = "Theorem 22's uniform bound, against the error of ridge regression at a point"
     return exponent_pairs(_slopes(_circle(results), "ridge"), basis)
 
 
@@ -87,23 +87,20 @@ def _rates(circle: pd.DataFrame) -> list[Check]:
     )
     near = between(
         "ridge_is_near_best",
-        "At every size, its mean error at a point lies between the bound of Proposition 4 and "
-        r"$I_\rho(\varsigma/\sqrt{n})$, about three times that.",
+        "Ridge regression's mean error at a point lies between Proposition 4's lower bound and "
+        r"$I_\rho(\varsigma/\sqrt{n})$, which is about three times that bound.",
         means["ridge_peak"],
         means["proposition_04"],
         means["complexity"],
     )
-    rival = falls(
-        "ball_has_the_best_rate", "Least squares on the ball falls as fast.", ball, "best"
-    )
-    slower = falls(
-        "ball_rate", r"Its error at a point falls like $n^{-\beta/(2\beta+2)}$.", ball, "predicted"
-    )
+    ball_falls = "The error of least squares on the ball at a point falls like"
+    rival = falls("ball_has_the_best_rate", ball_falls + r" $n^{-\beta/(2\beta+1)}$.", ball, "best")
+    slower = falls("ball_rate", ball_falls + r" $n^{-\beta/(2\beta+2)}$.", ball, "predicted")
     return [
         ours("At a point, ridge regression has the best rate", best, advice=_ADVICE),
-        ours("It is within a factor 3 of any method", near, advice="Raise decades or noise"),
-        control(computation("The paper's estimator misses that rate", rival, advice=_ADVICE)),
-        ours("Least squares on the ball is slower", slower, advice=_ADVICE),
+        ours("Ridge is within a factor 3 of the best", near, advice="Raise `decades` or `noise`"),
+        control(computation("The paper's estimator misses the best rate", rival, advice=_ADVICE)),
+        ours("The paper's estimator has the predicted slower rate", slower, advice=_ADVICE),
     ]
 
 
@@ -111,7 +108,7 @@ def _densities(rows: pd.DataFrame) -> list[Check]:
     truth, finest = Ends(rows["lower"], rows["upper"]), rows.nsmallest(1, "relative_eps")
     bounded = at_most(
         "densities",
-        r"Under uneven densities the complexity is at most $\sqrt{B}\,I_\tau(\varepsilon/"
+        r"Under uneven densities the I-complexity is at most $\sqrt{B}\,I_\tau(\varepsilon/"
         r"\sqrt{aB})$.",
         truth,
         rows["density_bound"],
@@ -119,21 +116,21 @@ def _densities(rows: pd.DataFrame) -> list[Check]:
     )
     attained = equal(
         "densities_attained",
-        "At the least misfit, the first of those bounds is attained.",
+        r"At the smallest $\varepsilon$, the I-complexity is within 5% of that bound.",
         Ends(finest["lower"], finest["upper"]),
         finest["density_bound"],
         rtol=0.05,
     )
     without_weights = at_most(
         "weights_do_not_matter",
-        "The same bound holds without the factor $B$.",
+        "The bound holds with $B = 1$, as if the weights were uniform.",
         truth,
         rows["inputs_only"],
         rtol=_QUADRATURE,
     )
     return [
-        ours("Uneven densities cost only a factor", bounded),
-        ours("That factor is needed in full", attained),
+        ours("Uneven densities cost only a constant factor", bounded),
+        ours("The factor for uneven densities cannot be lowered", attained),
         control(computation("The weights' density matters", without_weights)),
     ]
 
@@ -142,6 +139,6 @@ def quoted(table: pd.DataFrame) -> Quoted:
     slopes = table.query("quantity == 'slope'")
     last = at_largest(table.query("experiment == 'multiples'"), "n")
     rate = "Measured exponent of the error at a point"
-    multiple = "Uniform error over the complexity, at the largest n"
+    multiple = "Uniform error divided by the I-complexity, at the largest n"
     exponents = each("exponent", slopes, ["estimator", "kernel"], rate)
     return exponents | each("last", last, ["quantity", "kernel"], multiple)
