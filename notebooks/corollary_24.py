@@ -6,11 +6,12 @@
 # the uniform error of the best estimator on its worst target in the unit ball of the RKHS. With a
 # constant $C$ that is polynomial in $1/d$, it is at least
 #
-# 1. $C n^{-\beta}$, from exact values at any $n$ points;
-# 2. $\min(1, \varsigma)\,C n^{-\beta}$ in the mean, from random points with noise $\varsigma$.
+# 1. $C n^{-\beta}$, given exact values at any $n$ points;
+# 2. $\min(1, \varsigma)\,C n^{-\beta}$ in expectation, given random points and noise $\varsigma$.
 #
-# It follows from Corollary 21, whose *floor* $\Lambda(n)$ is the root of the sum of the eigenvalues
-# after the $n$ largest, and from a power law for that sum (eq. 36).
+# The proof uses Corollary 21: the error is at least the *floor* $\Lambda(n)$, the square root of
+# the sum of all eigenvalues but the $n$ largest. For these kernels the sum obeys a power law
+# (eq. 36).
 
 # %% tags=["parameters"]
 power = 1  # the exponent α: 1, 2 or 3
@@ -25,10 +26,10 @@ changes = {}  # settings to recompute with, such as {"activations": ["relu2"], "
 #
 # `uniform_complexity` finds the function of the unit ball that vanishes at all the samples and is
 # largest somewhere else. The data cannot tell it from its negative, so every method misses one of
-# the two by its height. We draw it along a great circle through its peak, and then count its values
-# at random inputs. Values are relative to $\sqrt{\kappa}$, the worst error of predicting 0.
+# the two by its height. We draw it along a great circle through its peak.
+# Values are divided by $\sqrt{\kappa}$, the worst error of predicting 0.
 
-# %%
+# %% alt="The worst function along a great circle: its peak rises above the dashed floor"
 import matplotlib.pyplot as plt
 import numpy as np
 
@@ -53,21 +54,26 @@ print(f"largest value at a sample: {abs(worst(points)).max() / unit:.1g}")
 print(f"root mean square at random inputs: {np.sqrt(np.mean(elsewhere**2)):.3g}")
 print(f"height of the peak: {worst([peak])[0] / unit:.3g}, floor: {found.floor / unit:.3g}")
 
-figure, (left, right) = plt.subplots(
-    1, 2, figsize=(7, 2.8), sharey=True, width_ratios=[2, 1], layout="constrained"
-)
-left.plot(np.degrees(angles), worst(circle) / unit, label="worst function")
-left.axhline(found.floor / unit, color="black", linestyle="--", label="floor")
-left.set(xlabel="degrees from the peak", ylabel=r"value / $\sqrt{\kappa}$")
-left.legend()
-right.hist(elsewhere, 30, orientation="horizontal")
-right.set(xlabel="random inputs")
+figure, ax = plt.subplots(figsize=(4, 2.8), layout="constrained")
+ax.plot(np.degrees(angles), worst(circle) / unit, label="worst function")
+ax.axhline(found.floor / unit, color="black", linestyle="--", label="floor")
+ax.set(xlabel="degrees from the peak", ylabel=r"value / $\sqrt{\kappa}$")
+figure.legend(loc="outside upper right", ncols=2)
 plt.show()
 
 # %% [markdown]
-# The peak rises above the floor. In high dimension almost no input lies near it, so the function is
-# small on average, and a random test set does not reveal its height.
-#
+# The peak rises above the floor. In high dimension almost no input lies near the peak, so the
+# function is small on average, and a random test set does not reveal its height:
+
+# %% alt="Histogram of the function at random inputs: most values are near 0, far from its peak"
+figure, ax = plt.subplots(figsize=(4, 2.8), layout="constrained")
+ax.hist(elsewhere, 30)
+ax.axvline(worst([peak])[0] / unit, color="black", label="height of the peak")
+ax.set(xlabel=r"value / $\sqrt{\kappa}$", ylabel="number of random inputs")
+figure.legend(loc="outside upper right")
+plt.show()
+
+# %% [markdown]
 # ## The study
 
 # %%
@@ -84,9 +90,9 @@ outcome.figure()
 outcome.rows("networks", ["l2_error", "test_maximum", "uniform_error", "spike"], dim=30)
 
 # %% [markdown]
-# **What this cannot show.** That the rate is attained is shown on the circle only. In high
-# dimension any sample that fits in a computer covers just the first few degrees, so the power law
-# there rests on the exact spectrum and on the proof.
+# **What this cannot show.** Only on the circle do we show that the error really falls at the
+# bound's rate. In high dimension, any sample that fits in a computer is enough to learn only
+# polynomials of low degree. There the power law rests on the exact eigenvalues and on the proof.
 
 # %%
 outcome.checks()

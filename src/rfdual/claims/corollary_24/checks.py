@@ -26,7 +26,7 @@ SLOPE_TOLERANCE = 0.1  # on the circle, the next power of ReLU moves the exponen
 
 
 def _with_bounds(results: Results) -> dict[str, pd.DataFrame]:
-    """The law takes its constant from the exact spectrum, and not from the errors it bounds."""
+    """Add the power law to each table. Its constant comes from the spectrum, not the errors."""
     constants = results["constants"].assign(best=lambda rows: rows[["least", "limit"]].min(axis=1))
 
     def with_law(rows: pd.DataFrame, count: str) -> pd.DataFrame:
@@ -48,7 +48,7 @@ def _with_bounds(results: Results) -> dict[str, pd.DataFrame]:
 
 
 def _relative(rows: pd.DataFrame, by: list[str], quantities: list[str], unit: str) -> pd.DataFrame:
-    """Errors in units of the trivial bound; else they would seem to fall with d."""
+    """Divide by the column ``unit``, since unscaled errors fall with d only because κ does."""
     rows = rows.assign(**{q: rows[q] / rows[unit] for q in quantities})
     return summarise(rows, by, quantities, shares=["attained", "upper"])
 
@@ -81,17 +81,18 @@ def _law(constants: pd.DataFrame) -> list[Check]:
             "The tail obeys the power law of eq. 36",
             at_least(
                 "tail_law",
-                r"Eq. 36: at its worst $m$, $m^{2\beta}\,\mathrm{tail}(m)$ is at least the "
+                r"Eq. 36: the least value of $m^{2\beta}\,\mathrm{tail}(m)$ is at least the "
                 r"constant that we prove, which is of order $d^{-2\alpha-1/2}$.",
                 constants["least"],
                 constants["proved"],
             ),
         ),
         ours(
-            "The tail tends to that law with a known constant",
+            "The tail approaches that power law, with a known constant",
             equal(
                 "exponent_is_attained",
-                r"At $m = 10^{12(d-1)}$ that product equals its limit in closed form.",
+                r"At $m = 10^{12(d-1)}$, the product $m^{2\beta}\,\mathrm{tail}(m)$ equals the "
+                "formula that we derive for its limit.",
                 constants["far"],
                 constants["limit"],
                 rtol=1e-8,
@@ -117,7 +118,7 @@ def _part_1(tables: Results) -> list[Check]:
             ),
         ),
         computation(
-            "The mean-square error is not above it",
+            "The average error does fall below the bound",
             control(
                 at_least(
                     "noiseless_in_l2",
@@ -131,8 +132,9 @@ def _part_1(tables: Results) -> list[Check]:
             "On the circle the stated exponent is the true one",
             rate(
                 "rate_is_attained",
-                r"On the circle that error falls like $n^{-\beta}$, up to a term of order $1/n$. "
-                "The interval comes from the brackets at the first and last size, and is proved.",
+                r"On the circle the minimax error falls like $n^{-\beta}$. The interval for its "
+                "exponent comes from proved bounds on the error at the smallest and largest $n$, "
+                f"and must be within {SLOPE_TOLERANCE} of the stated exponent.",
                 Ends(np.log(steepest) / span, np.log(flattest) / span),
                 "=",
                 -last["exponent"] / 2,
@@ -145,7 +147,7 @@ def _part_1(tables: Results) -> list[Check]:
 def _part_2(tables: Results) -> Check:
     noisy = pd.concat([tables["noisy"], tables["circle_noisy"]])
     return statement(
-        "Part 2: every method's risk is above the bound",
+        "Part 2: with noise, every method's error is above the bound",
         at_least(
             "noisy_minimax",
             r"Part 2, with $\min(1, \varsigma/\sqrt{\kappa})$: Proposition 4's lower bound, "
@@ -168,25 +170,25 @@ def _networks(rows: pd.DataFrame) -> list[Check]:
 
     return [
         ours(
-            "A trained network is accurate on average, in every dimension",
+            "A trained network is accurate on average",
             learns("network_learns_in_l2", "the network", last["l2_error"]),
-            advice="raise network_sizes to ten times the dimension",
+            advice="Add a size of at least ten times the dimension to `network_sizes`",
         ),
         computation(
-            "A tuned kernel method is not",
+            "A tuned kernel method misses that accuracy",
             control(learns("kernel_learns_in_l2", "tuned kernel ridge", last["kernel_l2"])),
-            advice="add a dimension of 30 or more to network_dims",
+            advice="Add a dimension of 30 or more to `network_dims`",
         ),
         ours(
-            "The same network's uniform error stalls",
+            "The network's uniform error stalls",
             at_least(
                 "network_misses_the_spike",
-                "From $d = 10$ on and at every $n$, an input is found where it errs by half the "
-                "spike's height or more.",
+                "From $d = 10$ on and at every $n$, the search finds an input where the network "
+                "errs by at least half the spike's height.",
                 hidden["uniform_error"],
                 hidden["spike"] / 2,
             ),
-            advice="add a dimension of 10 or more to network_dims",
+            advice="Add a dimension of 10 or more to `network_dims`",
         ),
     ]
 
@@ -197,20 +199,21 @@ def _counts(counts: pd.DataFrame) -> list[Check]:
     in_any_dim = (8 * ratio + 2) * np.log(4 * (ratio + 1) / DELTA)
     return [
         ours(
-            "For p > 1, a count that is free of d suffices",
+            "For p > 1, the features needed stay bounded as d grows",
             at_most(
                 "no_curse_above_1",
-                "For $p > 1$ the sufficient count stays below a closed form that is free of $d$.",
+                "For $p > 1$, the number of features that is proved to be enough stays below a "
+                "limit that does not depend on $d$.",
                 above_1["sufficient"],
                 in_any_dim,
             ),
         ),
         ours(
-            "The Barron ball needs more than that",
+            "The Barron ball needs more features",
             at_least(
                 "barron_needs_more",
-                "At the largest $d$, the Barron ball needs more features than that closed form "
-                "allows for any $p > 1$ shown.",
+                "At the largest $d$, the Barron ball needs more features than the limit for "
+                "any $p > 1$ shown.",
                 barron["necessary"].iloc[-1],
                 in_any_dim.max(),
             ),
@@ -239,13 +242,13 @@ def sharpness(results: Results) -> list[Sharpness]:
         by_ratio(
             errors["bound"],
             errors["upper"],
-            "the proved upper bound over the corollary's bound with its best constant",
+            "a proved upper bound on the error, against the corollary's bound at its best constant",
             share_of_trivial=errors["bound"] / errors["trivial"],
         ),
         by_ratio(
             largest["bound"],
             largest["upper"],
-            "random points, at the largest $n$",
+            "the error from random points at the largest $n$, against the bound",
             case="neural",
             share_of_trivial=largest["bound"] / largest["trivial"],
         ),
@@ -253,7 +256,7 @@ def sharpness(results: Results) -> list[Sharpness]:
             -last["exponent"] / 2,
             slope,
             "n",
-            "ReLU on the circle, against the lower bound of Proposition 4",
+            "the corollary's bound against that of Proposition 4, for ReLU on the circle",
             case="neural",
             part="noisy",
         ),
@@ -267,7 +270,7 @@ def quoted(table: pd.DataFrame) -> Quoted:
     error = rows.set_index("quantity")["mean"]
     counts = at_largest(table.query("quantity == 'necessary' and p == 1"), "dim")
     return {
-        "network_dim": (dim, "Dimension for the errors below, which are over a neuron's norm"),
+        "network_dim": (dim, "Dimension for the errors below, in units of a neuron's norm"),
         "network_samples": (rows["n"].max(), "Number of samples for them"),
         "network_average_error": (error["l2_error"], "The network's root mean square error"),
         "network_worst_error": (error["uniform_error"], "Its error at the worst input found"),

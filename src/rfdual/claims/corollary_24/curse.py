@@ -1,4 +1,4 @@
-"""The features, or samples, that an error takes against the dimension."""
+"""The number of features, or samples, that a fixed error needs in each dimension."""
 
 import textwrap
 from typing import Any
@@ -18,7 +18,7 @@ _TOP = 15  # log10 of the count at which the axis is cut
 _AFFINE: dict[str, Any] = {"color": GREY, "alpha": 0.18, "linewidth": 0}
 _SPACES = {
     2.0: ("p = 2", "RKHS", COLOURS[0]),
-    1.2: ("p = 1.2", "between", COLOURS[2]),
+    1.2: ("p = 1.2", "in between", COLOURS[2]),
     1.0: ("p = 1", "Barron\nspace", COLOURS[1]),
 }
 
@@ -52,7 +52,7 @@ def draw(table: pd.DataFrame) -> Figure:
         ax.set(xlim=(necessary.index[0], necessary.index[-1]), ylim=(0, _TOP))
         ax.set_xticks([10, 1000] if letters < 60 else [10, 100, 1000])
     powers_of_ten(axes[0])
-    axes[0].set_ylabel(f"ReLU features to match $F_p$ to {ACCURACY:.0%}")
+    axes[0].set_ylabel(f"ReLU features for a {ACCURACY:.0%} error on $F_p$")
 
     key = [
         Line2D([], [], color=GREY, linestyle="--", label="proved enough"),

@@ -49,7 +49,7 @@ def tails(ax: Axes, table: pd.DataFrame) -> None:
         curve(ax, select(rows, "curves", "tail"), "m", series=series, label=label, marker="")
         curve(ax, select(rows, "curves", "law"), "m", "bound", series)
     key = [("bound", "eq. 36")]
-    finish(ax, "The exact tail", "rank $m$", r"tail$(m)/\kappa$", "xy", key, case=name)
+    finish(ax, "Eigenvalue tails", "rank $m$", r"tail$(m)/\kappa$", "xy", key, case=name)
     ax.set_xlim(left=1)
 
 

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from rfdual.claims.common.cases import leading_case
 from rfdual.claims.common.plots import COLOURS, GREY, curve, finish, select
 
-BLUE, RED = COLOURS[:2]
+BLUE, ORANGE = COLOURS[:2]
 _CURVES: dict[str, tuple[str, dict[str, Any]]] = {
     "uniform_error": ("network, worst input found", {"series": 1}),
     "l2_error": ("network, on average ($L^2$)", {"series": 0}),
@@ -31,12 +31,12 @@ def _great_circle(left: Axes, right: Axes, rows: pd.DataFrame, case: str) -> Non
     target, network, xlabel = along["target"], along["network"], "degrees from the spike"
     left.plot(target, color="black", label="target")
     left.plot(network, color=BLUE, label="network")
-    left.fill_between(along.index, network, target, color=RED, alpha=0.6, lw=0)
+    left.fill_between(along.index, network, target, color=ORANGE, alpha=0.6, lw=0)
     finish(left, "Along a great circle", xlabel, "value", case=case)
 
     nearest = select(rows, "networks", "nearest", n=rows["n"].max())["min"].item()
     right.axvspan(-nearest, nearest, color=GREY, alpha=0.12, lw=0)
-    right.fill_between(along.index, target - network, color=RED, alpha=0.6, lw=0)
+    right.fill_between(along.index, target - network, color=ORANGE, alpha=0.6, lw=0)
     right.text(0.5, 0.97, "no samples here", transform=right.transAxes, ha="center", va="top")
     right.margins(y=0.25)
     finish(right, "The spike that is missed", xlabel, "target minus network")

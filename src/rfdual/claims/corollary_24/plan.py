@@ -12,7 +12,7 @@ from rfdual.protocol.settings import Dim, Finite, Grid, Integer, Repetitions, Se
 
 Power = Literal["step", "relu", "relu2", "relu3"]
 EXPERIMENTS = ".claims.corollary_24.experiments"
-ACCURACY, DELTA = 0.03, 0.05  # of the picture curse; the error is over √κ
+ACCURACY, DELTA = 0.03, 0.05  # for the figure `curse`; the accuracy is in units of √κ
 COUNT_DIMS = sorted({round(2 * 500 ** (step / 30)) for step in range(31)})
 COUNTS = {"dims": COUNT_DIMS, "ps": [1.0, 1.2, 2.0], "accuracy": ACCURACY, "delta": DELTA}
 CIRCLE = {"name": "relu", "sizes": [15, 45, 135]}
@@ -20,24 +20,28 @@ FAR_SIZES = [10**power for power in range(0, 13, 2)]
 
 
 class Corollary24Settings(Settings):
-    activations: Grid[Power] = Field(description="Powers of ReLU in the sampled experiments")
-    dims: Grid[Dim] = Field(description="Ambient dimensions d of the sampled experiments")
+    activations: Grid[Power] = Field(description="Powers of ReLU whose minimax errors are computed")
+    dims: Grid[Dim] = Field(description="Dimensions d in which minimax errors are computed")
     sizes: Grid[Size] = Field(description="Numbers of sample points n")
     noises: Grid[Annotated[Finite, Field(ge=1e-6, le=1e6)]] = Field(
         description="Standard deviations of the noise in part 2"
     )
-    repetitions: Repetitions = Field(description="Designs drawn for each case")
+    repetitions: Repetitions = Field(description="Point sets drawn for each case")
     exact_activations: Grid[Power] = Field(
-        description="Further powers of ReLU whose exact tails are tested against eq. 36"
+        description="Further powers of ReLU whose eigenvalues are tested against eq. 36"
     )
-    exact_dims: Grid[Dim] = Field(description="Further dimensions in which the tails are tested")
-    curve_dims: Grid[Dim] = Field(description="Dimensions in which a tail is drawn against m")
+    exact_dims: Grid[Dim] = Field(description="Further dimensions in which eq. 36 is tested")
+    curve_dims: Grid[Dim] = Field(
+        description="Dimensions in which the eigenvalues' tail is plotted"
+    )
     decades: Annotated[Integer, Field(ge=1, le=200)] = Field(
-        description="Tails are drawn up to m = 10 to this power"
+        description="The tails are plotted up to a rank of 10 to this power"
     )
     network_dims: Grid[Dim] = Field(description="Dimensions in which a network is trained")
-    network_sizes: Grid[Size] = Field(description="Its numbers of samples")
-    network_repetitions: Repetitions = Field(description="Samples drawn for each network's target")
+    network_sizes: Grid[Size] = Field(
+        description="Numbers of samples on which a network is trained"
+    )
+    network_repetitions: Repetitions = Field(description="Training sets drawn in each dimension")
 
 
 def _constants_job(settings: Corollary24Settings) -> Job:

@@ -74,7 +74,7 @@ def tuned_kernel_errors(target: Target, points: Array, test: Array, sizes: list[
 def network_errors(
     *, dim: int, sizes: list[int], repetitions: int, rng: np.random.Generator
 ) -> pd.DataFrame:
-    """The errors at each size, and the last fit along a great circle; values are over √κ.
+    """The errors at each size, and the last fit along a great circle; values are in units of √κ.
 
     One target serves every size. The uniform error is the largest on the test points, on the
     circle and at the directions of all neurons, so it is a lower bound.

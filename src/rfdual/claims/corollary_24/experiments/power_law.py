@@ -19,7 +19,7 @@ from rfdual.sphere.spectrum import Spectrum
 _ARC_STEPS = 4000
 
 
-# These two closed forms owe nothing to a computed spectrum; see proofs.md.
+# The next two formulas do not use a computed spectrum; see proofs.md.
 
 
 def tail_exponent(power: int, dim: int) -> float:
@@ -48,7 +48,7 @@ def least_scaled_tail(spectrum: Spectrum, exponent: float) -> float:
 
 
 def power_constants(*, names: list[str], dims: list[int]) -> pd.DataFrame:
-    """m^(2β) · tail(m): its least value, its value far out, and what we prove of both."""
+    """m^(2β) · tail(m): its least value, its value at a huge m, and our formulas for both."""
     rows = []
     for name, dim in product(names, dims):
         spectrum, power = Spectrum(name, dim), _power(name)
@@ -68,7 +68,7 @@ def power_constants(*, names: list[str], dims: list[int]) -> pd.DataFrame:
 
 
 def _arc_bound(kernel: SphereKernel, n: int) -> float:
-    """An upper bound on the error from n equally spaced points; by symmetry, half a gap decides."""
+    """An upper bound on the error from n equally spaced points. By symmetry half a gap will do."""
     angles, step = np.linspace(0, np.pi / n, _ARC_STEPS + 1, retstep=True)
     on_grid = Posterior(kernel, circle_points(n)).bounds(on_circle(angles), 0.0).upper.max()
     return float(on_grid + math.sqrt(float(kernel.slope(1.0))) * step / 2)
@@ -77,7 +77,7 @@ def _arc_bound(kernel: SphereKernel, n: int) -> float:
 def circle_errors(*, name: str, sizes: list[int], rng: np.random.Generator) -> pd.DataFrame:
     """The minimax error from equally spaced points, whose number must be odd.
 
-    An even number would come in antipodal pairs, which tell a ReLU kernel nearly the same.
+    An even number would come in antipodal pairs, which are nearly redundant for a ReLU kernel.
     """
     kernel = SphereKernel(Spectrum(name, 2))
     rows = []
