@@ -12,19 +12,19 @@
 # %% tags=["parameters"]
 activation = "tanh"  # any named activation, such as "gelu" or "relu"
 dim = 300  # from 2 to 1000
-accuracy = 0.01  # the uniform error over that of predicting 0, from 1e-4 to 1
+accuracy = 0.01  # the uniform error divided by that of predicting 0, from 1e-4 to 1
 seed = 0
 source = None  # a results folder
 changes = {}  # settings to recompute with, such as {"activations": ["tanh"]}
 
 # %% [markdown]
-# ## A small case: why it is cheap, and what long weights cost
+# ## A small case: weights of norm 1 and of norm √d
 #
-# Two random unit vectors are nearly orthogonal. So with unit weights a neuron sees only a tiny
-# stretch of its activation, on which that is linear. Weights of norm $\sqrt{d}$ give its input
+# Two random unit vectors are nearly orthogonal. So with weights of norm 1, a neuron's input stays
+# close to 0, where a smooth activation is nearly linear. Weights of norm $\sqrt{d}$ give the input
 # variance 1, as is usual in networks.
 
-# %%
+# %% alt="A neuron at random inputs: nearly a straight line for small weights, curved for large"
 from decimal import Decimal
 
 import matplotlib.pyplot as plt
@@ -36,26 +36,37 @@ assert 2 <= dim <= 1000, "dim must be from 2 to 1000"
 assert 1e-4 <= accuracy <= 1, "accuracy must be from 1e-4 to 1"
 
 cosines = np.sort(rfdual.sample_sphere(500, dim, np.random.default_rng(seed))[:, 0])
-ranks = [10**power for power in range(31)]
-figure, (left, right) = plt.subplots(1, 2, figsize=(5.5, 2.6), layout="constrained")
-for label, weight_norm in (("norm 1", 1.0), (r"norm $\sqrt{d}$", np.sqrt(dim))):
+spectra = {}
+figure, ax = plt.subplots(figsize=(4, 2.8), layout="constrained")
+for label, weight_norm in (("norm 1", 1.0), ("norm √d", np.sqrt(dim))):
     neuron = rfdual.scaled_activation(activation, weight_norm)
-    spectrum = rfdual.Spectrum(neuron, dim)
-    root = np.sqrt(spectrum.trace)
-    left.plot(cosines, neuron(cosines) / root, ".", markersize=2, label=label)
-    right.loglog(np.array(ranks, float), [spectrum.floor(n) / root for n in ranks])
-    needed = Decimal(rfdual.necessary_samples(spectrum, accuracy * root))  # may overflow a float
-    print(f"weights of norm {weight_norm:.3g}: any method needs {needed:.2g} samples")
-left.set(xlabel="$v \\cdot x$", ylabel="neuron, normalised")
-left.legend(markerscale=4)
-right.axhline(accuracy, color="grey", linestyle=":")
-right.set(xlabel="samples $n$", ylabel=r"least error / $\sqrt{\kappa}$", ylim=(accuracy / 100, 2))
+    spectra[label] = rfdual.Spectrum(neuron, dim)
+    root = np.sqrt(spectra[label].trace)
+    ax.plot(cosines, neuron(cosines) / root, ".", markersize=2, label=label)
+ax.set(xlabel="cosine between input and weight", ylabel="neuron / its $L^2$ norm")
+ax.legend(markerscale=4)
 plt.show()
 
 # %% [markdown]
-# On the right is $\Lambda(n) = \sqrt{\mathrm{tail}(n)}$, below which no method's worst uniform
-# error can fall. A linear function takes about $d$ samples. Each further degree that matters
-# multiplies that by nearly $d$.
+# The next plot shows the floor $\Lambda(n) = \sqrt{\mathrm{tail}(n)}$ in both cases. No method can
+# guarantee a smaller uniform error from $n$ samples. The dotted line is the `accuracy` asked for.
+
+# %% alt="The least possible error against samples: it falls much sooner for small weights"
+ranks = [10**power for power in range(31)]
+figure, ax = plt.subplots(figsize=(4, 2.8), layout="constrained")
+for label, spectrum in spectra.items():
+    root = np.sqrt(spectrum.trace)
+    ax.loglog(np.array(ranks, float), [spectrum.floor(n) / root for n in ranks], label=label)
+    needed = Decimal(rfdual.necessary_samples(spectrum, accuracy * root))  # may overflow a float
+    print(f"weights of {label}: any method needs {needed:.2g} samples")
+ax.axhline(accuracy, color="grey", linestyle=":")
+ax.set(xlabel="samples $n$", ylabel=r"floor / $\sqrt{\kappa}$", ylim=(accuracy / 100, 2))
+ax.legend()
+plt.show()
+
+# %% [markdown]
+# Learning a linear function takes about $d$ samples. Each further polynomial degree that must be
+# learnt multiplies the number of samples by nearly $d$.
 #
 # ## The study
 
@@ -66,21 +77,21 @@ outcome = load_outcome("corollary_26", source, changes)
 outcome.figure()
 
 # %% [markdown]
-# The rate in the worst dimension, against the stated $-1/8$:
+# The measured exponent of $n$ in the worst dimension, which the corollary puts at $-1/8$ or below:
 
 # %%
 outcome.rows("rates", ["slope", "slope_low", "slope_high"])
 
 # %% [markdown]
-# The right edge of the headline picture:
+# The base-10 logarithms of the necessary and the sufficient number of samples at $d = 1000$:
 
 # %%
 outcome.rows("samples", ["log10_necessary", "log10_sufficient"], dim=1000)
 
 # %% [markdown]
-# **What this cannot show.** The rate in the worst dimension comes from the sequence model, and real
-# samples are drawn on the circle only. The sample sizes are for the worst function of the ball,
-# and a given target may need far fewer.
+# **What this cannot show.** The rate in the worst dimension comes from the sequence model, and
+# actual samples are drawn on the circle only. The numbers of samples are for the worst function in
+# the unit ball, and a given target may need far fewer.
 
 # %%
 outcome.checks()

@@ -49,10 +49,8 @@ def _slopes(model: pd.DataFrame, quantity: str, power: float = 1 / 4) -> pd.Data
 
 def tabulate(results: Results) -> pd.DataFrame:
     smooth, relu = results["model"], results["relu"]
-    model, slopes = (
-        pd.concat([smooth, relu]),
-        pd.concat([_slopes(smooth, "upper"), _slopes(relu, "lower")]),
-    )
+    model = pd.concat([smooth, relu])
+    slopes = pd.concat([_slopes(smooth, "upper"), _slopes(relu, "lower")])
     sampled = last_slopes(results["circle"], "ball_uniform").rename(
         columns={"kernel": "activation"}
     )
@@ -70,10 +68,10 @@ def tabulate(results: Results) -> pd.DataFrame:
 def sharpness(results: Results) -> list[Sharpness]:
     worst = interval(_slopes(results["model"], "upper").nlargest(1, "slope"))
     sampled = interval(last_slopes(results["circle"], "ball_uniform").nlargest(1, "slope"))
-    modelled = "the uniform error over $d^{1/4}$ in the worst dimension, in the sequence model"
+    modelled = "the uniform error divided by $d^{1/4}$, in the sequence model's worst dimension"
     return [
         by_exponents(STATED_SLOPE, worst, "n", modelled),
-        by_exponents(STATED_SLOPE, sampled, "n", f"real samples {ON_THE_CIRCLE}", case="neural"),
+        by_exponents(STATED_SLOPE, sampled, "n", f"actual samples {ON_THE_CIRCLE}", case="neural"),
     ]
 
 
@@ -94,25 +92,26 @@ def _corollary(results: Results) -> list[Check]:
     model = results["model"]
     stated = falls(
         "equation_38",
-        "In the sequence model, the largest uniform error over $d^{1/4}$, for $d$ from 2 to 1000,",
+        "In the sequence model, the uniform error divided by $d^{1/4}$, at its largest over $d$ "
+        "from 2 to 1000,",
         _slopes(model, "upper"),
     )
     relu = falls("relu_too", "With ReLU, the same ratio", _slopes(results["relu"], "lower"))
     free = falls(
         "worst_dimension",
-        "In that model, the largest uniform error itself",
+        "In the sequence model, the uniform error itself, at its largest over $d$ from 2 to 1000,",
         _slopes(model, "upper", power=0),
     )
     sampled = falls(
         "sampled_rate",
-        "On real samples on the circle, the uniform error",
+        "On actual samples on the circle, the uniform error",
         last_slopes(results["circle"], "ball_uniform"),
     )
     return [
         statement("The error has the stated rate in the worst dimension", stated),
-        control(computation("ReLU misses that rate", relu)),
-        ours("The factor in the dimension is not needed", free),
-        statement("Real samples on the circle have the rate", sampled, advice="Raise repetitions"),
+        control(computation("ReLU misses the stated rate", relu)),
+        ours("The rate holds without the factor that depends on d", free),
+        statement("Samples on the circle have the rate too", sampled, advice="Raise `repetitions`"),
     ]
 
 
@@ -142,14 +141,14 @@ def _tails(constants: pd.DataFrame) -> list[Check]:
     on_circle = constants[constants["dim"] == 2].set_index("activation")["with_root"]
     law = at_most(
         "tail_law",
-        r"Eq. 37: at its worst $m$, $m\,\mathrm{tail}(m) \le 3A^2$ in every dimension.",
+        r"Eq. 37: the largest value of $m\,\mathrm{tail}(m)$ is at most $3A^2$ in every dimension.",
         constants["peak"],
         constants["law"],
     )
     limit = equal(
         "tail_law_is_attained",
-        r"At $d = 1000$ that peak is within 1% of its limit $\sigma'(0)^2/4$, so no faster law is "
-        r"free of $d$.",
+        r"At $d = 1000$, the largest value of $m\,\mathrm{tail}(m)$ is within 1% of its limit "
+        r"$\sigma'(0)^2/4$. So no bound that falls faster than $1/m$ holds for all $d$.",
         highest["peak"],
         highest["limit"],
         rtol=0.01,
@@ -162,9 +161,9 @@ def _tails(constants: pd.DataFrame) -> list[Check]:
         expected="violated",
     )
     return [
-        statement("The tail law is free of the dimension", law),
-        ours("No faster law is", limit),
-        statement("The tail law with the root, as printed", printed),
+        statement("The eigenvalues' tail obeys eq. 37 in every dimension", law),
+        ours("The rate of eq. 37 cannot be improved", limit),
+        statement("Eq. 37 with the square root, as printed", printed),
     ]
 
 
@@ -173,21 +172,21 @@ def _samples(samples: pd.DataFrame) -> list[Check]:
     needed, enough = rows["log10_necessary"], rows["log10_sufficient"].drop("relu", level=1)
     relu = at_least(
         "relu_needs_more",
-        r"At $d = 1000$ and 1% error, $\log_{10}$ of ReLU's necessary $n$ is at least that of "
-        "every smooth activation's sufficient $n$, with weights of either norm.",
+        "For an error of 1% at $d = 1000$, ReLU needs more samples than are enough for any smooth "
+        r"activation, with weights of either norm. The values are $\log_{10} n$.",
         needed["unit", "relu"],
         enough,
     )
     weights = at_least(
         "weights_cost",
-        r"There, the $n$ that is necessary with weights of norm $\sqrt{d}$ is at least $d$ times "
-        r"the $n$ that suffices with unit weights, in $\log_{10}$.",
+        r"For an error of 1% at $d = 1000$, weights of norm $\sqrt{d}$ need at least $d$ times the "
+        r"samples that are enough with weights of norm 1. The values are $\log_{10}$ of the ratio.",
         needed["sqrt_d"] - enough["unit"],
         np.log10(LARGEST_DIM),
     )
     return [
-        ours("ReLU needs more samples than suffice for a smooth activation", relu),
-        ours("Long weights cost samples", weights),
+        ours("ReLU needs more samples than a smooth activation", relu),
+        ours("Larger weights need more samples", weights),
     ]
 
 

@@ -42,4 +42,6 @@ def tails(ax: Axes, table: pd.DataFrame) -> None:
         shares = rows.assign(mean=rows["mean"] / law)
         curve(ax, shares, "dim", series=_SERIES[str(name)], label=kernel_name(name))
     ax.axhline(1, color="black", linestyle="--")
-    finish(ax, "Eq. 37 is free of $d$", "dimension $d$", r"largest $m\,$tail$(m)$ / $3A^2$", "xy")
+    finish(
+        ax, "Eq. 37 holds for every $d$", "dimension $d$", r"largest $m\,$tail$(m)$ / $3A^2$", "xy"
+    )

@@ -1,4 +1,4 @@
-"""Samples needed and enough against the dimension, at two scales of the weights."""
+"""The necessary and the sufficient number of samples in each dimension, for two weight norms."""
 
 import pandas as pd
 from matplotlib.axes import Axes
@@ -19,7 +19,7 @@ from rfdual.claims.corollary_26.plan import HEADLINE_ACCURACY
 
 _SMOOTH, _RELU = (COLOURS[0], COLOURS[2], COLOURS[3]), COLOURS[1]
 _TITLES = {
-    "unit": "Weights of norm 1:\na low power of $d$, if smooth",
+    "unit": "Weights of norm 1:\na low power of $d$, except for ReLU",
     "sqrt_d": "Weights of norm √d, as is usual:\na higher power, still far below ReLU",
 }
 
@@ -32,11 +32,11 @@ def draw(table: pd.DataFrame) -> Figure:
     rows = table[table["experiment"] == "samples"]
     counts = rows.pivot(index=["weights", "activation", "dim"], columns="quantity", values="mean")
     relu = counts.loc["unit"].loc["relu"]
-    dearest = counts.loc["sqrt_d"].groupby("activation")["log10_sufficient"].last().sort_values()
-    shown = dict.fromkeys(dearest.index[[0, 2 * len(dearest) // 5, -1]])
-    top, last = 1.08 * dearest.max(), relu.index[-1]
+    needed = counts.loc["sqrt_d"].groupby("activation")["log10_sufficient"].last().sort_values()
+    shown = dict.fromkeys(needed.index[[0, 2 * len(needed) // 5, -1]])
+    top, last = 1.08 * needed.max(), relu.index[-1]
 
-    title = f"Samples for a worst-case error of {HEADLINE_ACCURACY:.0%}"
+    title = f"Samples needed for a worst-case error of {HEADLINE_ACCURACY:.0%}"
     figure, axes = panels(title, 1, 2)
     figure.set_figheight(max(figure.get_figheight(), 0.62 * figure.get_figwidth()))
     for ax, weights in zip(axes, _TITLES, strict=True):

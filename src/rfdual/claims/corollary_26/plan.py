@@ -23,12 +23,12 @@ class Corollary26Settings(Settings):
         description="Activations that are fitted, in the sequence model and on the circle"
     )
     repetitions: Repetitions = Field(description="Samples drawn at each size on the circle")
-    fit_noise: Noise = Field(0.1, description="Standard deviation of the noise in those fits")
+    fit_noise: Noise = Field(0.1, description="Standard deviation of the noise in the labels")
     exact_activations: Grid[Smooth] = Field(
-        description="Further activations whose tails and sample sizes are computed"
+        description="Further activations for eq. 37 and for the numbers of samples needed"
     )
     exact_dims: Grid[Dim] = Field(
-        description="Dimensions d of the tails and sample sizes; 2 and 1000 are always added"
+        description="Dimensions d for eq. 37 and the samples needed; 2 and 1000 are always added"
     )
     max_order: Annotated[Integer, Field(ge=3, le=16)] = Field(
         description="Highest derivative tested against Assumption 25"
@@ -39,7 +39,7 @@ class Corollary26Settings(Settings):
 
 
 def _model_job(name: str, noise: float) -> Job:
-    """The model sees only n/ς², which runs from 1e6 to 1e16. The dimensions step by √2."""
+    """The model depends only on n/ς², which runs from 1e6 to 1e16. The dimensions step by √2."""
     dims = sorted({round(LARGEST_DIM / 2 ** (step / 2)) for step in range(19)})
     sizes = [round(noise**2 * 10**power) for power in range(6, 17)]
     params = {"name": name, "dims": dims, "sizes": sizes, "noise": noise}

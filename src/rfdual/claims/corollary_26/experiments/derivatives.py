@@ -12,7 +12,7 @@ from scipy.special import eval_hermitenorm, ndtr, zeta
 from rfdual.bracket import Bracket
 from rfdual.norms import Array, gaussian_norm
 
-MAX_ORDER = 16  # beyond it, the sigmoid's derivatives cancel in doubles
+MAX_ORDER = 16  # beyond it, the sigmoid's derivatives are lost in rounding
 _ROUNDING = 1e-9
 _PEAK = 1 / math.sqrt(2 * math.pi)
 

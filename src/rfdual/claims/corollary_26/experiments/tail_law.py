@@ -1,4 +1,4 @@
-"""Eq. 37: the largest value of m · tail(m), from the tail being linear along each level."""
+"""Eq. 37: the largest value of m · tail(m), using that the tail is linear along each level."""
 
 from itertools import pairwise, product
 
