@@ -33,8 +33,6 @@ def uniform(ax: Axes, table: pd.DataFrame) -> None:
 def densities(ax: Axes, table: pd.DataFrame) -> None:
     curve(ax, select(table, "densities", "density_bound"), "relative_eps", "bound", 6, "our bound")
     curve(ax, select(table, "densities", "lower"), "relative_eps", label="uneven")
-    curve(
-        ax, select(table, "densities", "even"), "relative_eps", "trivial", label="uniform densities"
-    )
+    curve(ax, select(table, "densities", "even"), "relative_eps", "trivial", label="uniform")
     labels = (r"allowed $L^2$ norm $\varepsilon/\sqrt{\kappa}$", "I-complexity")
     finish(ax, "Uneven densities", *labels, "xy", case="ReLU, $d$ = 2")
