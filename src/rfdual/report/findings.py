@@ -50,7 +50,8 @@ def sharpness_words(sharpness: Mapping[str, Any]) -> str:
     if kind == "unknown":
         return "this run does not measure how near the two sides are"
     if kind == "attained":
-        return "the two sides agree to within 5%"
+        gap = float(sharpness["value"]) - 1
+        return f"the two sides agree to within {'0.01' if abs(gap) < 1e-4 else '5'}%"
     if kind == "power":
         return _rates(sharpness)
     least = float(sharpness["value"])

@@ -113,7 +113,7 @@ def sharpness(results: Results) -> list[Sharpness]:
             flat["damped_floor"],
             flat["population_upper"],
             "the I-complexity of a flat spectrum against the bound, both without the factor $c$",
-            part="noisy",
+            part="with noise",
             share_of_trivial=flat["damped_floor"] / flat["trivial"],
         ),
     ]

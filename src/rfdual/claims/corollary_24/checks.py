@@ -258,7 +258,7 @@ def sharpness(results: Results) -> list[Sharpness]:
             "n",
             "the corollary's bound against that of Proposition 4, for ReLU on the circle",
             case="neural",
-            part="noisy",
+            part="with noise",
         ),
     ]
 

@@ -78,10 +78,10 @@ def sharpness(results: Results) -> list[Sharpness]:
         means["ball_uniform"],
         means["explicit_bound"],
         "the uniform error on the circle, against the bound with our constants",
-        part="size",
+        part="size of the bound",
         share_of_trivial=means["explicit_bound"] / means["zero_error"],
     )
-    return [*exponent_pairs(_slopes(circle), "the uniform error", "rate"), size]
+    return [*exponent_pairs(_slopes(circle), "the uniform error", "rate of the bound"), size]
 
 
 def check(results: Results) -> list[Check]:
