@@ -3,6 +3,7 @@
 import datetime
 import math
 from collections.abc import Hashable
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,18 @@ def as_nonnegative(value: float, name: str, *, allow_zero: bool = True) -> float
         wanted = "at least 0" if allow_zero else "above 0"
         raise ValueError(f"{name} must be finite and {wanted}, got {value}")
     return float(value)
+
+
+def check_number(name: str, value: object, least: float) -> None:
+    """Refuse anything but a number from ``least`` to infinity."""
+    if not (isinstance(value, Real) and float(value) >= least):
+        raise ValueError(f"{name} must be a number of at least {least}, got {value!r}")
+
+
+def as_count(name: str, value: object, least: int = 1) -> int:
+    if not (isinstance(value, Integral) and int(value) >= least):
+        raise ValueError(f"{name} must be an integer of at least {least}, got {value!r}")
+    return int(value)
 
 
 def as_floats(values: ArrayLike, name: str) -> NDArray[np.float64]:

@@ -1,19 +1,21 @@
-"""The value type that carries every supremum."""
+"""A lower and an upper bound on a quantity."""
 
 from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
 class Bracket:
-    """An interval that holds a value: ``lower`` is attained, ``upper`` is proved.
+    """A lower and an upper bound on a quantity, such as a worst-case error.
 
-    Parameters
+    Usually an example attains the lower bound, and a proof gives the upper bound.
+
+    Attributes
     ----------
     lower, upper : float
-        The two bounds, in that order.
 
     Examples
     --------
+    >>> from rfdual import Bracket
     >>> bracket = Bracket(3, 4)
     >>> 3.5 in bracket, bracket.relative_width
     (True, 0.25)

@@ -88,12 +88,12 @@ def test_the_path_gives_the_errors_of_a_grid_search(name, fit_intercept):
 
 
 def test_cross_validation_warns_when_nothing_beats_the_mean():
-    with pytest.warns(PoorFitWarning, match="held-out"):
+    with pytest.warns(PoorFitWarning, match="no radius did better"):
         KernelBallRegressor("gaussian", fit_intercept=False).fit(100 * X, Y + 50)
 
 
 def test_cross_validation_warns_when_the_fit_is_the_mean():
-    with pytest.warns(PoorFitWarning, match=r"held-out.*scaled"):
+    with pytest.warns(PoorFitWarning, match=r"no radius did better.*scaled"):
         KernelBallRegressor("gaussian").fit(1e4 * X, Y)
 
 

@@ -149,7 +149,7 @@ def test_a_row_that_recurs_in_the_population_is_covered():
     inputs[:36], labels[:36], new[:300], new_labels[:300] = 0.0, 2.5, -0.0, 2.5
     intervals = CalibratedRegressor().fit(inputs, labels).predict_interval(new)
     assert coverage(intervals, new_labels) > 0.9
-    assert "the 85 rows kept" in intervals.assumption
+    assert "the 85 rows left" in intervals.assumption
 
 
 def test_repeated_measurements_are_kept_and_the_gaps_between_them_flagged():

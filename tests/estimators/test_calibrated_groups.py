@@ -97,7 +97,7 @@ def test_few_settings_serve_their_replicates_and_mark_other_queries(settings):
     intervals = CalibratedRegressor().fit(X, y).predict_interval([X[0], X[0] + 1e-3])
     assert intervals.extrapolated.tolist() == [False, True]
     assert intervals.uncalibrated.tolist() == [False, True]
-    assert "Too few rows are like 1 of the queries" in intervals.assumption
+    assert "Too few rows resemble 1 of the queries" in intervals.assumption
 
 
 def test_bad_or_too_few_groups_are_named():

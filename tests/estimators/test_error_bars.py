@@ -285,7 +285,8 @@ def test_the_assumption_is_put_in_words():
         return error_bars(MATERN, X, Y, QUERIES, 3, **errors).assumption
 
     assert "norm at most 3" in words(eps=0.06) and "0.06 in root mean square" in words(eps=0.06)
-    assert "less 0.5" in words(eps=0.06, offset=0.5) and "every point" in words(eps=1, misfit="max")
+    assert "minus 0.5" in words(eps=0.06, offset=0.5)
+    assert "every point" in words(eps=1, misfit="max")
     assert "90%, all 6 intervals" in words(noise=0.1, level=0.9, simultaneous=True)
 
 
@@ -298,7 +299,7 @@ def test_the_assumption_is_put_in_words():
         ({"misfit": "l1"}, "misfit must"),
         ({"eps": None, "noise": 0}, "noise must"),
         ({"eps": None, "noise": 1, "level": 95}, "level must"),
-        ({"eps": None, "noise": 1, "misfit": "max"}, "does not go with noise"),
+        ({"eps": None, "noise": 1, "misfit": "max"}, "cannot be combined with noise"),
         ({"eps": None, "noise": 1, "simultaneous": "no"}, "simultaneous must"),
         ({"radius": np.inf}, "radius must"),
         ({"eps": 0, "radius": 1e-99, "labels": 1e99 * Y}, "refute the radius"),

@@ -77,7 +77,7 @@ def test_own_activation_and_prediction_in_batches():
         ({"bias": -1}, "bias must"),
         ({"features": "cosine"}, "features must"),
         ({"features": "fourier", "scale": [1, 2]}, "scale must"),
-        ({"features": "fourier", "bias": 1}, "belong to an activation"),
+        ({"features": "fourier", "bias": 1}, "cannot be combined with features"),
         ({"scale": 2}, "scale needs"),
         ({"n_features": 2.5}, "n_features must"),
         ({"activation": "rel"}, "unknown activation"),

@@ -22,10 +22,11 @@ _HARDLY_BETTER = 0.9  # of the error of the labels' mean; an R² of about 0.2
 
 
 class PoorFitWarning(UserWarning):
-    """A regressor predicts no better than the mean of the labels, or one label may spoil it.
+    """Warns that a fit is no better than the labels' mean, or that one label is an outlier.
 
     Examples
     --------
+    >>> import warnings
     >>> from rfdual import KernelBallRegressor
     >>> with warnings.catch_warnings(record=True, action="always") as caught:
     ...     model = KernelBallRegressor(radius=1).fit([[0.0], [1.0]], [150.0, 160.0])
@@ -83,7 +84,7 @@ class BallRegressor(RegressorMixin, BaseEstimator):
         ``stride`` radii at a time, each ``ratio`` times the last, until the error stops falling.
         """
         if len(labels) == 1:
-            raise ValueError("radius='cv' cannot hold a row out of 1 sample; give a radius")
+            raise ValueError("cross-validation needs more than 1 sample; give a radius")
         splits = self._splits(labels)
         unit = (rms(labels - self._centre(labels)) or 1.0) / (max_value or 1.0)
         radii = unit * np.exp(np.arange(*np.log([_MIN_RADIUS, _MAX_RADIUS, ratio])))
@@ -101,8 +102,8 @@ class BallRegressor(RegressorMixin, BaseEstimator):
         least, size = math.sqrt(errors.min()), rms(labels - self._centre(labels))
         if least > max(0.999 * rms(constant), 1e-6 * size, 1e-12 * rms(labels)):
             warnings.warn(
-                "at no radius is the held-out error below that of the labels' mean; check that "
-                "the inputs are scaled to suit the model, as by StandardScaler",
+                "in cross-validation, no radius did better than predicting the mean label; check "
+                "that the inputs are scaled to suit the model, for example by StandardScaler",
                 PoorFitWarning,
                 stacklevel=3,
             )
@@ -123,7 +124,7 @@ class BallRegressor(RegressorMixin, BaseEstimator):
                 "cv=list(splitter.split(X, y, groups))"
             ) from error
         if not splits:
-            raise ValueError("cv gave no splits; one fit uses up a generator, so pass a list")
+            raise ValueError("cv gave no splits; pass a list, since a generator works only once")
         return splits
 
     def _finish(self, labels: Array, fitted: Array) -> None:
@@ -141,9 +142,9 @@ class BallRegressor(RegressorMixin, BaseEstimator):
         else:
             return
         warnings.warn(
-            f"the fit is {verdict} than a constant: its root mean square error on its own data is "
-            f"{error:.3g}, and that of the labels' mean {spread:.3g}. The radius may be too small "
-            "for the labels; try the defaults, radius='cv' with an intercept",
+            f"the fit is {verdict} than a constant: its root mean square error on the training "
+            f"data is {error:.3g}, against {spread:.3g} for the mean label. The radius may be too "
+            "small for the labels; try the defaults, radius='cv' with an intercept",
             PoorFitWarning,
             stacklevel=3,
         )

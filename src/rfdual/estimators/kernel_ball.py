@@ -30,45 +30,45 @@ _CHOLESKY_PENALTY = 1e-10  # times k(x, x); under it, directions of rounding mus
 
 
 class KernelBallRegressor(BallRegressor):
-    """Minimises mean squared error + penalty * |f|^2 over the RKHS ball |f| <= radius.
+    """Kernel regression that minimises mean squared error + penalty * |f|^2 over |f| <= radius.
 
-    By default the radius is cross-validated and an intercept is fitted. ``radius=1`` gives the
-    estimator of Theorem 22, and ``radius=inf`` kernel ridge regression, or with no penalty the
-    interpolant of least norm.
+    |f| is the norm in the kernel's Hilbert space (RKHS). By default the radius is cross-validated
+    and an intercept is fitted. ``radius=1`` gives the estimator of Theorem 22. ``radius=inf`` gives
+    kernel ridge regression or, with no penalty, the interpolant of least norm.
 
     Parameters
     ----------
     kernel : kernel, optional
-        Anything that ``as_kernel`` takes; some kernels need rows of length 1. The default is
-        exp(-|x - y|^2 / d), where ``radius="cv"`` measures each input in its standard deviations.
-        ``fit`` works on a copy, ``kernel_``. A family's parameters can be set and searched as
-        ``kernel__scale``, ``kernel__nu`` and ``kernel__depth``.
+        Anything that ``as_kernel`` takes; some kernels need inputs on the unit sphere. The default
+        is exp(-|x - y|^2 / d), on standardised inputs if ``radius="cv"``. A named kernel's
+        parameters can be set and searched as ``kernel__scale``, ``kernel__nu``, ``kernel__depth``.
     radius : float or "cv"
         The bound on the RKHS norm, or "cv" to choose it by cross-validation.
     penalty : float
         The ridge penalty; ``KernelRidge``'s alpha is n times this.
     fit_intercept : bool or "auto"
-        Whether to add a constant that neither radius nor penalty bounds. "auto" does unless the
-        radius is a number.
+        Whether to add an unconstrained constant. "auto" adds one only if ``radius="cv"``.
     cv : int, a scikit-learn splitter or a list of splits, optional
         The folds for ``radius="cv"``. The default, which is the fastest, leaves out one row at a
-        time, with its copies. A number gives shuffled folds, the same at every call. For groups,
-        pass ``list(splitter.split(X, y, groups))``.
+        time, with its duplicates. A number gives shuffled folds, the same at every call. For
+        groups, pass ``list(splitter.split(X, y, groups))``.
 
     Attributes
     ----------
+    kernel_ : kernel
+        The copy of the kernel that the fit uses.
     dual_coef_ : array of shape (n,)
-        The coefficients of k(x_i, .).
+        The fit is ``intercept_ + Σ dual_coef_[i] k(x_i, x)``.
     intercept_, radius_ : float
     cv_radii_, cv_errors_ : arrays
         With ``radius="cv"``, the radii tried and their held-out mean squared errors.
-    norm_ : float
-        The RKHS norm of the fit, without its intercept.
-    penalty_ : float
-        The penalty at which ridge regression gives the same fit.
+    norm_, penalty_ : float
+        The fit's RKHS norm without the intercept, and the ridge penalty that gives the same fit.
 
     Examples
     --------
+    >>> import numpy as np
+    >>> from rfdual import KernelBallRegressor
     >>> X = np.linspace(0, 3, 12)[:, None]
     >>> model = KernelBallRegressor("gaussian", radius=2).fit(X, np.sin(X[:, 0]))
     >>> bars = model.error_bars([[1.0], [4.0]], eps=0.01)
@@ -155,15 +155,15 @@ class KernelBallRegressor(BallRegressor):
     def error_bars(self, X: ArrayLike, *, radius: float | None = None, **errors: Any) -> ErrorBars:
         """Intervals for the true function at X (q, d), from the data of ``fit``.
 
-        They depend on the kernel, the radius and the labels, not on the fit, so their middle need
-        not be ``predict(X)``. They hold only if the radius and the offset are known beforehand, so
-        a cross-validated radius or a fitted intercept is never used for them.
+        They depend on the labels and not on the fit, so their middle need not be ``predict(X)``.
+        They are valid only if the radius and the offset are known before the labels are seen. So
+        they never use a cross-validated radius or a fitted intercept.
 
         Parameters
         ----------
         X : array of shape (q, d)
         radius : float, optional
-            A bound on the true function's norm, by default the model's, if that is a number.
+            A bound on the true function's norm. The default is the model's numeric ``radius``.
         **errors
             ``eps`` and ``misfit``, or ``noise``, ``level`` and ``simultaneous``, and the other
             keywords of ``rfdual.error_bars``. A model with an intercept needs ``offset``.
@@ -179,11 +179,11 @@ class KernelBallRegressor(BallRegressor):
         if radius is None and self.radius == "cv":
             needed.append("radius= (a bound on the true function's norm under kernel_)")
         if self._has_intercept and "offset" not in errors:
-            needed.append("offset= (the constant to which it returns far from the data)")
+            needed.append("offset= (the function's value far from the data)")
         if needed:
             raise ValueError(
-                f"worst-case bars cannot rest on what the fit read off the labels. Pass "
-                f"{' and '.join(needed)} as known beforehand, or use CalibratedRegressor"
+                "worst-case bars are not valid with values estimated from the labels. Pass "
+                f"{' and '.join(needed)} from prior knowledge, or use CalibratedRegressor"
             )
         radius = self.radius_ if radius is None else radius
         return error_bars(kernel, self.X_fit_, self.y_fit_, queries, radius, **errors)

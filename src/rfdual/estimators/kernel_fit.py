@@ -1,4 +1,4 @@
-"""Three kernel estimators from one eigendecomposition of the Gram matrix."""
+"""Interpolation, ridge regression and least squares on a ball, from one eigendecomposition."""
 
 import math
 
@@ -46,11 +46,7 @@ class KernelFit:
 
     def ball(self, y: ArrayLike, radius: float = 1.0) -> Array:
         """Least squares over RKHS norm <= radius; of several minimisers, that of least norm."""
-        return self.ridge(y, self.ball_penalty(y, radius))
-
-    def ball_penalty(self, y: ArrayLike, radius: float = 1.0) -> float:
-        """The penalty at which ridge regression is ``ball``: 0 if the constraint is inactive."""
-        return self._ball_ridge(self._rotate(y), radius) / self.size
+        return self.ridge(y, self._ball_ridge(self._rotate(y), radius) / self.size)
 
     def path(self, y: ArrayLike, radii: Array, penalty: float) -> tuple[Array, Array]:
         """For each radius, c in that ball under the penalty, and the ridge μ in K + μ it takes."""

@@ -1,7 +1,6 @@
 """Least squares on an l_p ball (eq. 30 of arXiv:2305.05642v1), certified by a duality gap."""
 
 import math
-import numbers
 import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -12,7 +11,7 @@ import numpy as np
 import scipy.linalg
 from numpy.typing import ArrayLike
 
-from rfdual.arrays import as_floats
+from rfdual.arrays import as_count, as_floats, check_number
 from rfdual.estimators.lp_gap import (
     Candidate,
     duality_gap,
@@ -40,11 +39,21 @@ _MEMORY = {"svd": (3, 200), "linear program": (40, 200), "cone program": (30, 60
 
 @dataclass(frozen=True)
 class LpFit:
-    """A point of the ball, and how far from optimal it can be.
+    """A least-squares fit in an l_p ball, with a proved bound on its distance from the optimum.
 
-    ``objective`` is ``|y - A coef|^2 / 2``. It exceeds the optimum by at most
-    ``gap * max(objective, 1e-8 * |y|^2 / 2)``. ``active`` is False when the ball holds an
-    unconstrained minimiser; ``coef`` is then the one of least l_p norm.
+    Attributes
+    ----------
+    coef : array of shape (m,)
+    objective : float
+        ``|y - A coef|^2 / 2``.
+    gap : float
+        The relative duality gap. The objective exceeds the optimum by at most
+        ``gap * max(objective, 1e-8 * |y|^2 / 2)``.
+    active : bool
+        Whether the radius constrains the fit. If not, ``coef`` is the least-squares solution of
+        least l_p norm, and ``gap`` also bounds the relative excess of its norm.
+    n_iter : int
+        The number of the solver's iterations.
     """
 
     coef: Array
@@ -73,19 +82,18 @@ def solve_lp_ball(
     A : array of shape (n, m)
     y : array of shape (n,)
     p : float
-        From 1 to inf. At p = 1 the fit has exact zeros. Above 2 cvxpy solves it, far more slowly.
+        From 1 to inf. At p = 1 unused coefficients are exactly 0. Above 2 the fit is far slower.
     radius : float
         From 0 to inf.
     tol : float, optional
-        The relative gap to reach: by default 1e-8 for 1 < p <= 2, and 1e-6 for other p. A miss
-        issues scikit-learn's ``ConvergenceWarning`` with the gap reached.
+        The relative duality gap to reach: by default 1e-8 for 1 < p <= 2, and 1e-6 for other p.
+        If the fit falls short of it, scikit-learn's ``ConvergenceWarning`` is issued.
     max_iter : int
-        The most factorisations that one ascent may use. It has no effect at p = 1.
+        The most iterations in each stage of the solver. It has no effect at p = 1.
 
     Returns
     -------
     LpFit
-        With ``coef``, ``objective``, ``gap``, ``active`` and ``n_iter``.
 
     Examples
     --------
@@ -141,15 +149,14 @@ def fit_bytes(n: int, m: int, method: str = "svd") -> int:
 def _solve_each(
     A: ArrayLike, y: ArrayLike, p: float, radii: list[float], tol: float | None, max_iter: int
 ) -> list[LpFit]:
-    _check_number("p", p, 1)
+    check_number("p", p, 1)
     A, y = _checked_arrays(A, y, "cone program" if p > 2 else "svd")
     for radius in radii:
-        _check_number("radius", radius, 0)
+        check_number("radius", radius, 0)
     if tol is None:
         tol = 1e-8 if 1 < p <= 2 else 1e-6
-    _check_number("tol", tol, 0)
-    if not isinstance(max_iter, numbers.Integral) or max_iter < 1:
-        raise ValueError(f"max_iter must be a positive integer, got {max_iter!r}")
+    check_number("tol", tol, 0)
+    max_iter = as_count("max_iter", max_iter)
 
     if not (A.any() and y.any()):
         return [LpFit(np.zeros(A.shape[1]), float(y @ y) / 2, 0.0, False, 0) for _ in radii]
@@ -161,7 +168,8 @@ def _solve_each(
 
             warnings.warn(
                 f"the l_p fit (p = {p:g}, radius = {radius:g}) reached a relative duality gap of "
-                f"{fit.gap:.2e}, above the tolerance {tol:g}, after {fit.n_iter} iterations",
+                f"{fit.gap:.2e}, above the tolerance {tol:g}, after {fit.n_iter} iterations; "
+                "try a higher max_iter or a smaller radius",
                 ConvergenceWarning,
                 stacklevel=4,  # past the decorator and the public function
             )
@@ -179,11 +187,6 @@ def _checked_arrays(A: ArrayLike, y: ArrayLike, method: str) -> tuple[Array, Arr
         if not np.isfinite(values).all():
             raise ValueError(f"{name} holds NaN or infinity")
     return A, y
-
-
-def _check_number(name: str, value: float, least: float) -> None:
-    if not isinstance(value, numbers.Real) or not float(value) >= least:
-        raise ValueError(f"{name} must be a number of at least {least}, got {value!r}")
 
 
 class _Rotated(NamedTuple):

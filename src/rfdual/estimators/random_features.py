@@ -10,7 +10,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils import check_array, gen_batches
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from rfdual.arrays import refuse_non_numbers
+from rfdual.arrays import as_count, check_number, refuse_non_numbers
 from rfdual.estimators.base import BallRegressor, generator
 from rfdual.estimators.feature_maps import COSINE, fitted_transformer, fourier_weights, transformed
 from rfdual.estimators.lp_ball import fit_bytes, solve_lp_ball, solve_lp_path
@@ -27,7 +27,7 @@ class RandomFeatureRegressor(BallRegressor):
 
     By default it cross-validates the radius, fits an intercept, and adapts the neurons to the
     inputs (see ``bias``). With a number as the radius, ``φ_j(x) = σ(v_j · x)`` and this is eq. 30
-    of arXiv:2305.05642v1, whose bounds are for inputs on the unit sphere.
+    of the paper, whose bounds are for inputs on the unit sphere.
 
     Parameters
     ----------
@@ -43,26 +43,25 @@ class RandomFeatureRegressor(BallRegressor):
         The weights v_j, in place of ``n_features`` random ones.
     random_state : int, numpy Generator or RandomState, optional
     bias : float, optional
-        Gives ``σ(v_j · x + b_j)``, with each b_j drawn uniformly from [-bias, bias]. By default
-        b_j is 0, unless ``radius="cv"`` goes with an intercept. Then random weights are divided by
-        the columns' standard deviations, and b_j is ``-v_j · x`` for a random row x.
+        The neurons become ``σ(v_j · x + b_j)``, with b_j uniform in [-bias, bias]. If it is left
+        out, and ``radius="cv"`` with an intercept, b_j is ``-v_j · x`` for a random training row x,
+        and random weights are divided by the columns' standard deviations. Otherwise b_j is 0.
     features : "fourier" or a scikit-learn transformer, optional
-        In place of ``activation``: ``n_features`` random Fourier features of the Gaussian kernel,
-        or the columns that a clone of the transformer gives, once fitted to X.
+        Replaces the neurons by ``n_features`` random Fourier features of the Gaussian kernel, or
+        by the output of a clone of the transformer that is fitted to X.
     scale : float or array of shape (d,)
         The length scale of the Fourier features.
     fit_intercept : bool or "auto"
-        Whether to add a constant that the radius does not bound. "auto" does, unless the radius
-        is a number.
+        Whether to add an unconstrained constant. "auto" adds one only if ``radius="cv"``.
     cv : int or a scikit-learn splitter
-        The folds for ``radius="cv"``. A number gives shuffled ones, the same at every call.
+        The folds for ``radius="cv"``. A number gives shuffled folds, the same at every call.
     max_iter, tol
         The solver's limits, as for ``solve_lp_ball``.
 
     Attributes
     ----------
     weights_, biases_ : arrays of shapes (m, d) and (m,)
-        With a transformer, ``transformer_`` instead.
+        If ``features`` is a transformer, its fitted clone ``transformer_`` takes their place.
     coef_ : array of shape (m,)
     intercept_, radius_ : float
     cv_radii_, cv_errors_ : arrays
@@ -73,6 +72,8 @@ class RandomFeatureRegressor(BallRegressor):
 
     Examples
     --------
+    >>> import numpy as np
+    >>> from rfdual import RandomFeatureRegressor
     >>> X = np.linspace(0, 6, 50)[:, None]
     >>> model = RandomFeatureRegressor(features="fourier", n_features=50, random_state=0)
     >>> round(model.fit(X, np.sin(X[:, 0])).score(X, np.sin(X[:, 0])), 3)
@@ -122,11 +123,10 @@ class RandomFeatureRegressor(BallRegressor):
         points, values = validate_data(self, X, y, dtype=np.float64, y_numeric=True)
         values = np.asarray(values, dtype=float)
         self._check_radius(may_be_zero=True)
-        if not isinstance(self.p, numbers.Real) or not self.p >= 1:
-            raise ValueError(f"p must be a number of at least 1, got {self.p!r}")
+        check_number("p", self.p, 1)
         count = self._draw_features(points)
         matrix = self._features(points)
-        stretch = count ** (1 / self.p)  # the solver's norm sums where ours averages
+        stretch = count ** (1 / self.p)  # the solver's norm is a sum, and ours is a mean
         limits: dict[str, Any] = {"max_iter": self.max_iter, "tol": self.tol}
 
         def fold(train: np.ndarray, test: np.ndarray, radii: Array) -> Array:
@@ -176,7 +176,7 @@ class RandomFeatureRegressor(BallRegressor):
         if not (isinstance(bias, numbers.Real) and 0 <= bias < math.inf):
             raise ValueError(f"bias must be a finite number of at least 0, got {self.bias!r}")
         if self.features is not None and (bias or self.weights is not None):
-            raise ValueError("bias and weights belong to an activation; leave out features or them")
+            raise ValueError("bias and weights cannot be combined with features")
         if self.features != "fourier" and not np.array_equal(self.scale, 1.0):
             raise ValueError("scale needs features='fourier'")
         self.transformer_ = None
@@ -188,10 +188,8 @@ class RandomFeatureRegressor(BallRegressor):
             if weights.shape[1] != dim:
                 raise ValueError(f"weights have {weights.shape[1]} columns, but X has {dim}")
             count = len(weights)
-        elif isinstance(self.n_features, numbers.Integral) and self.n_features >= 1:
-            count = int(self.n_features)
         else:
-            raise ValueError(f"n_features must be a positive integer, got {self.n_features!r}")
+            count = as_count("n_features", self.n_features)
         needed = 8 * count * (3 * n + dim + 100) + fit_bytes(n, count)  # ours, and the solver's
         require_memory(needed, f"a fit of {count} features to {n} points")
         if self.features == "fourier":

@@ -1,6 +1,5 @@
 """A two-layer network in a Barron ball, as a scikit-learn regressor."""
 
-import numbers
 import warnings
 from typing import Any, Self
 
@@ -10,7 +9,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.preprocessing import StandardScaler, add_dummy_feature
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from rfdual.arrays import refuse_non_numbers
+from rfdual.arrays import as_count, check_number, refuse_non_numbers
 from rfdual.estimators.base import BallRegressor, generator, rms
 from rfdual.estimators.conditional_gradient import ROUGH_GAP, BarronFit, fit_barron_ball
 from rfdual.limits import require_memory
@@ -21,9 +20,9 @@ from rfdual.sphere.activations import Activation, get_activation
 class TwoLayerRegressor(BallRegressor):
     """Least squares over ``f(x) = Σ c_j σ(v_j · x)`` with unit v_j and ``Σ |c_j| <= radius``.
 
-    It chooses its neurons, one at a time, by conditional gradient. **The search for a neuron is
-    heuristic**: it is a local ascent from several starts, and may miss the best one. So ``gap_``
-    is no certificate: the fit always lies in the ball, but need not be the best one there.
+    It adds neurons one at a time, by the conditional gradient method. **The search for a neuron is
+    heuristic**: it is a local ascent from several starts, and may miss the best one. So the fit
+    always obeys the radius, but a small ``gap_`` does not prove that it is optimal.
 
     By default it cross-validates the radius, fits an intercept, and works on the standardised
     inputs with a constant column, which gives the neurons biases. With a number as the radius, or
@@ -37,16 +36,15 @@ class TwoLayerRegressor(BallRegressor):
     max_iter : int
         The most steps at one radius. If they do not suffice, ``fit`` warns with the gap.
     tol : float, optional
-        Stop when ``gap_`` is this small. By default the fit goes on until the gap is small beside
-        the error that is left, or the error stalls.
+        Stop when ``gap_`` is this small. By default the fit stops when the gap is a small share of
+        the remaining error, or when the error stops falling.
     n_starts : int
-        Starts of the ascent in each search for a neuron.
+        The number of starting points in each search for a neuron.
     random_state : int, numpy Generator or RandomState, optional
     fit_intercept : bool or "auto"
-        Whether to add a constant that the radius does not bound. "auto" does, unless the radius
-        is a number.
+        Whether to add an unconstrained constant. "auto" adds one only if ``radius="cv"``.
     cv : int or a scikit-learn splitter
-        The folds for ``radius="cv"``. A number gives shuffled ones, the same at every call.
+        The folds for ``radius="cv"``. A number gives shuffled folds, the same at every call.
 
     Attributes
     ----------
@@ -63,6 +61,8 @@ class TwoLayerRegressor(BallRegressor):
 
     Examples
     --------
+    >>> import numpy as np
+    >>> from rfdual import TwoLayerRegressor
     >>> X = np.random.default_rng(0).normal(size=(100, 3))
     >>> model = TwoLayerRegressor(radius=2, random_state=0).fit(X, np.abs(X[:, 0]))
     >>> model.score(X, np.abs(X[:, 0])) > 0.95
@@ -101,12 +101,10 @@ class TwoLayerRegressor(BallRegressor):
         points, values = validate_data(self, X, y, dtype=np.float64, y_numeric=True)
         values = np.asarray(values, dtype=float)
         self._check_radius(may_be_zero=True)
-        if not (self.tol is None or (isinstance(self.tol, numbers.Real) and self.tol >= 0)):
-            raise ValueError(f"tol must be a number of at least 0, got {self.tol!r}")
-        for name, count in (("max_iter", self.max_iter), ("n_starts", self.n_starts)):
-            if not isinstance(count, numbers.Integral) or count < 1:
-                raise ValueError(f"{name} must be a positive integer, got {count!r}")
-        neurons = min(self.max_iter, len(points)) + 8 * self.n_starts
+        if self.tol is not None:
+            check_number("tol", self.tol, 0)
+        max_iter, starts = as_count("max_iter", self.max_iter), as_count("n_starts", self.n_starts)
+        neurons = min(max_iter, len(points)) + 8 * starts
         require_memory(32 * neurons * sum(points.shape), f"a network on {len(points)} points")
         self.activation_, rng = get_activation(self.activation), generator(self.random_state)
 
@@ -144,7 +142,7 @@ class TwoLayerRegressor(BallRegressor):
         tol = ROUGH_GAP if self.tol is None else self.tol
         if fit.steps == self.max_iter and fit.gap > tol:
             message = f"stopped after {fit.steps} steps with gap {fit.gap:.3g} > tol = {tol:g}"
-            warnings.warn(message, ConvergenceWarning, stacklevel=2)
+            warnings.warn(f"{message}; raise max_iter", ConvergenceWarning, stacklevel=2)
         self._finish(values, self._network(points))
         return self
 

@@ -24,24 +24,22 @@ def approximation_error(
     max_iter: int | None = None,
     progress: Progress | None = None,
 ) -> Certified[ApproximationWitness]:
-    """The worst regularised error of fitting the conjugate unit ball by the observed features.
+    """Bounds on the worst error of approximating a function by the observed features.
 
-    This is the supremum, over g in the unit ball of the conjugate F_q' (for q = inf, the conjugate
-    Barron space), of the least ``|g - (nu * c) @ phi|`` in L^p'(pi) plus eps times ``|c|`` in
-    L^r'(nu). For p = "barron" the error is the maximum over every atom.
+    The functions g range over the unit ball of the conjugate space F_q' (for q = inf, the conjugate
+    Barron space), where 1/q + 1/q' = 1. The error of g is the least value, over coefficients c, of
+    ``|g - (nu * c) @ phi|`` in L^p'(pi) plus eps times ``|c|`` in L^r'(nu). For p = "barron" the
+    first norm is the maximum over all atoms. Theorems 12 and 14 relate this to ``i_complexity``.
 
     Parameters
     ----------
-    model, p, q, r, eps
-        As for ``i_complexity``. The conjugate exponents p', q' and r' are formed here.
-    seed, max_programs, max_iter, progress
-        As for ``i_complexity``.
+    model, p, q, r, eps, seed, max_programs, max_iter, progress
+        As for ``i_complexity``. Pass p, q and r themselves, not their conjugates.
 
     Returns
     -------
     Certified
-        The bounds ``lower`` and ``upper``, whether they are ``closed``, and as ``witness`` the
-        hardest target found, its best fit, and a certificate that no fit is better.
+        Its ``witness`` is an ``ApproximationWitness``, the hardest function found.
 
     Examples
     --------

@@ -24,34 +24,34 @@ def i_complexity(
     max_iter: int | None = None,
     progress: Progress | None = None,
 ) -> Certified[EstimationWitness]:
-    """The largest L^q(rho) norm in the unit ball of F_p, among f with L^r(nu) norm at most eps.
+    """Bounds on the I-complexity: how large a function can be while it is small on the data.
+
+    This is the largest L^q(rho) norm of a function in the unit ball whose L^r(nu) norm is at
+    most eps (Definition 1 of the paper).
 
     Parameters
     ----------
     model : FiniteModel
     p : float or "barron"
-        The ball: 1 <= p <= inf, or the Barron ball.
+        Chooses the unit ball: that of F_p, for 1 <= p <= inf, or that of the Barron space.
     q : float
-        1 <= q <= inf; inf is the maximum over every input, whatever rho is.
+        From 1 to inf. With inf the norm is the maximum over every input, whatever rho is.
     r : float
-        1 < r <= inf.
+        Above 1, up to inf.
     eps : float
-        0 asks that f vanish on the support of nu.
+        With 0, the function must vanish at every observed input.
     seed : int or numpy Generator
-        For the random starts, where the supremum is searched for.
-    max_programs : int, optional
-        The budget of convex programs; by default set from the model's size.
-    max_iter : int, optional
-        The most iterations in one program, 200 by default. Under a lower limit or budget the
-        bracket may be wider, and still holds the value.
+        For the random starting points of the search.
+    max_programs, max_iter : int, optional
+        The most convex programs to solve (by default, fewer for a larger model), and the most
+        iterations in each (200). Lower limits can widen the bounds, which stay valid.
     progress : callable, optional
         Called with the name of a stage and the fraction of it that is done.
 
     Returns
     -------
     Certified
-        The bounds ``lower`` and ``upper``, whether they are ``closed``, and as ``witness`` the
-        coefficients of the worst function found.
+        Its ``witness`` is an ``EstimationWitness``, the largest function found.
 
     Examples
     --------

@@ -34,24 +34,23 @@ def function_norm(
     *,
     max_iter: int | None = None,
 ) -> Certified[Array]:
-    """A bracket of a function's norm in F_p, or in the Barron space.
+    """Bounds on a function's norm in F_p, or in the Barron space.
 
     Parameters
     ----------
     model : FiniteModel
-    values : (inputs,) array
-        The function. Farther than 1e-9 (relative) from the span of the features it has norm inf,
-        and NaN as its witness. A direction that only rounding spans is not part of the span.
+    values : array of shape (inputs,)
+        The function's values. If their relative distance from the span of the features exceeds
+        1e-9, the norm is inf and the witness is NaN. The span ignores rounding errors in phi.
     p : float or "barron"
     max_iter : int, optional
-        The solver's most iterations, 200 by default. Fewer can widen the bracket, but it still
-        holds the norm.
+        The most iterations of the solver (200). Fewer can widen the bounds, which stay valid.
 
     Returns
     -------
     Certified
-        Its witness is the best representation found: the density a with f = phi @ (pi * a), or
-        the measure mu with f = phi @ mu.
+        Its ``witness`` holds the coefficients a of least norm found: the function is
+        ``phi @ (pi * a)``, or ``phi @ a`` in the Barron space.
 
     Examples
     --------
@@ -143,7 +142,7 @@ class _System:
             points.append(point + (moments - self.right @ point) @ self.right)
             tests.append(test)
         functionals = [self.left @ (test / self.values) for test in tests]
-        # These two shun the weakest directions, or use only those that doubles cannot resolve.
+        # f itself avoids the weakest directions. Its unseen part has only those below rounding.
         functionals += [self.f, unseen_part(self.f, self.left.T)]
         return min(points, key=lambda u: norm(u, p)), unit(np.array(functionals), 2)
 

@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Callable
-from numbers import Integral, Real
+from numbers import Real
 from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rfdual.arrays import refuse_non_numbers
+from rfdual.arrays import as_count, refuse_non_numbers
 from rfdual.limits import require_memory
 from rfdual.norms import Array, conjugate
 
@@ -21,21 +21,21 @@ COPIES = 24  # of phi that a computation on a model holds at its peak
 
 
 class FiniteModel:
-    """Features ``phi[x, v]`` on finitely many inputs x and atoms (weight vectors) v.
+    """A random feature model with finitely many inputs x and weight vectors v, called atoms.
+
+    The arrays are copied into attributes of the same names. Weights sum to 1, and default to equal.
 
     Parameters
     ----------
-    phi : (inputs, atoms) array
-    rho : (inputs,) array, optional
-        Probability weights of the norm that measures the error.
-    pi : (atoms,) array, optional
-        Probability weights that define the F_p spaces.
-    nu : (inputs,) array, optional
-        Probability weights of the observations; 0 marks an unobserved input.
-
-    Notes
-    -----
-    Missing weights are uniform. The arrays are copied and read-only.
+    phi : array of shape (inputs, atoms)
+        ``phi[x, v]`` is the value of feature v at input x.
+    rho : array of shape (inputs,), optional
+        The weights of the inputs in the norm that measures the error.
+    pi : array of shape (atoms,), optional
+        The weights of the atoms. The F_p norm of ``phi @ (pi * a)`` is the least L^p(pi) norm
+        among the vectors a that give this function.
+    nu : array of shape (inputs,), optional
+        The weights of the observations; 0 marks an input that is not observed.
 
     Examples
     --------
@@ -67,7 +67,7 @@ class FiniteModel:
         pi: ArrayLike | None = None,
         nu: ArrayLike | None = None,
     ) -> "FiniteModel":
-        """Neurons ``activation(x·v)`` at (inputs, d) points x and (atoms, d) weight vectors v."""
+        """The model with ``phi = activation(inputs @ weights.T)``; both arrays have d columns."""
         from rfdual.sphere.activations import get_activation
 
         points, atoms = finite_array("inputs", inputs, 2), finite_array("weights", weights, 2)
@@ -80,7 +80,7 @@ class FiniteModel:
         return cls(function(points @ atoms.T), rho, pi, nu)
 
     def observe(self, indices: ArrayLike) -> "FiniteModel":
-        """This model with nu the empirical measure of the listed inputs; repeats count."""
+        """A copy in which nu weighs each input by how often ``indices`` lists it."""
         chosen, inputs = np.asarray(indices), len(self.phi)
         if chosen.ndim != 1 or chosen.size == 0 or chosen.dtype.kind not in "iu":
             raise ValueError("indices must be a non-empty list of integers")
@@ -92,7 +92,7 @@ class FiniteModel:
     def transpose(self, nu: ArrayLike | None = None) -> "FiniteModel":
         """The model of the conjugate spaces: inputs and atoms change places, and so do rho and pi.
 
-        ``nu`` weighs this model's atoms, and is uniform if missing.
+        ``nu`` has one weight for each new input, that is, each old atom; by default they are equal.
         """
         return FiniteModel(self.phi.T, self.pi, self.rho, nu)
 
@@ -104,7 +104,7 @@ class FiniteModel:
 def unit_scaling(model: FiniteModel, p: Space) -> tuple[float, Array]:
     """An exponent s and factors w such that the unit ball is {phi @ (w * u) : |u|_s <= 1}.
 
-    Atoms that pi does not charge get the factor 0 in F_p, but count in the Barron space.
+    Atoms of weight 0 in pi get the factor 0 in F_p, but count in the Barron space.
     """
     if isinstance(p, str) and p == "barron":
         return 1.0, np.ones(len(model.pi))
@@ -123,14 +123,8 @@ def check_exponents(q: float, r: float, eps: float) -> None:
         raise ValueError(f"eps must be a finite number >= 0, got {eps!r}")
 
 
-def checked_count(name: str, count: int) -> int:
-    if not isinstance(count, Integral) or count < 0:
-        raise ValueError(f"{name} must be an integer >= 0, got {count!r}")
-    return count
-
-
 def iteration_limit(max_iter: int | None) -> int:
-    return MAX_ITER if max_iter is None else checked_count("max_iter", max_iter)
+    return MAX_ITER if max_iter is None else as_count("max_iter", max_iter, 0)
 
 
 def is_number(value: object) -> bool:

@@ -1,4 +1,4 @@
-"""The one rule for the rank of features: a direction that only rounding spans is no direction."""
+"""The numerical rank of the features, which ignores directions as small as rounding errors."""
 
 from typing import NamedTuple
 

@@ -22,8 +22,9 @@ def recheck(
 ) -> float:
     """The lower bound that a witness of ``i_complexity`` or ``approximation_error`` proves.
 
-    Doubles meet the constraints to rounding only, and where observed features are nearly dependent
-    that can be worth much. The result is what remains at an exactly feasible point nearby.
+    It is computed from the definitions, without a solver. A witness meets its constraints only up
+    to rounding, which matters if the observed features are nearly dependent. So the result is the
+    bound that a nearby, exactly feasible point proves.
 
     Parameters
     ----------
@@ -31,7 +32,7 @@ def recheck(
     witness : EstimationWitness or ApproximationWitness
         The ``witness`` of a result.
     p, q, r, eps
-        As in the call that gave it.
+        As in the call that returned the result.
 
     Returns
     -------

@@ -8,38 +8,62 @@ from rfdual.norms import Array
 
 CLOSED_WIDTH = 1e-6
 
-Witness = TypeVar("Witness")
+WitnessT = TypeVar("WitnessT")
 
 
 @dataclass(frozen=True, eq=False)
 class EstimationWitness:
-    """A function of the unit ball that is small on the observations and large elsewhere."""
+    """A function of the unit ball that is small on the observed inputs and large elsewhere.
+
+    Attributes
+    ----------
+    coefficients : array of shape (atoms,)
+        The function is ``phi @ (pi * coefficients)``; in the Barron ball, ``phi @ coefficients``.
+    """
 
     coefficients: Array
-    """(atoms,) the density a of f = phi @ (pi * a); for Barron, the measure of f = phi @ mu."""
 
 
 @dataclass(frozen=True, eq=False)
 class ApproximationWitness:
-    """A function g of the conjugate unit ball that the observed features approximate badly."""
+    """A function g of the conjugate unit ball that the observed features approximate badly.
+
+    Attributes
+    ----------
+    target : array of shape (inputs,)
+        g is ``(rho * target) @ phi``; for q = inf, ``target @ phi``.
+    fit : array of shape (inputs,)
+        The best coefficients found: ``(nu * fit) @ phi`` approximates g.
+    cost : float
+        The error of that approximation, plus eps times the norm of ``fit``.
+    certificate : array of shape (atoms,)
+        Coefficients as in ``EstimationWitness``. ``recheck`` derives from them a lower bound on
+        the cost of every fit.
+    """
 
     target: Array
-    """(inputs,) the density b of g = (rho * b) @ phi; for q = inf, the measure of g = b @ phi."""
     fit: Array
-    """(inputs,) the best coefficients c found: (nu * c) @ phi approximates g."""
     cost: float
-    """The regularised error of that fit."""
     certificate: Array
-    """(atoms,) a functional, in the form of estimation coefficients, that bounds every fit's cost
-    from below."""
 
 
 @dataclass(frozen=True)
-class Certified(Bracket, Generic[Witness]):
-    """A bracket with the witness of its attained bound."""
+class Certified(Bracket, Generic[WitnessT]):
+    """A ``Bracket`` together with a witness: an example that attains one of its bounds.
 
-    witness: Witness = field(repr=False, compare=False)
+    Attributes
+    ----------
+    lower, upper, relative_width : float
+        As in ``Bracket``.
+    witness : EstimationWitness, ApproximationWitness or array of shape (atoms,)
+        From ``i_complexity``, ``approximation_error`` and ``function_norm`` respectively. The
+        first two attain the lower bound, and the third the upper bound.
+    method : str
+        The name of the argument that proves the other bound.
+    closed : bool
+        Whether the bounds agree to a relative 1e-6, or up to rounding.
+    """
+
+    witness: WitnessT = field(repr=False, compare=False)
     method: str
-    """What proves the other bound."""
     closed: bool
-    """Whether the bounds agree to 1e-6 relative, or to rounding."""

@@ -7,13 +7,12 @@ there are few enough, and from relaxations elsewhere.
 import itertools
 import math
 from collections.abc import Callable
-from typing import TypeVar
 
 import numpy as np
 
 from rfdual.finite.hilbert import top_singular_pair
 from rfdual.finite.polytope import cutting_planes
-from rfdual.finite.results import CLOSED_WIDTH, Certified
+from rfdual.finite.results import CLOSED_WIDTH, Certified, WitnessT
 from rfdual.finite.side import Side, Trial
 from rfdual.finite.vectors import BLOCK_ENTRIES, norm, norming, norms, unit, unseen_part
 from rfdual.norms import MACHINE_EPS, Array, conjugate
@@ -28,8 +27,6 @@ SETTLED = 1e-9
 OUT_OF_PROGRAMS = ", out of programs"
 EXHAUSTIVE = ("every input", "every sign pattern", "eigenproblem")
 """The methods that value every extreme direction, so that only a duality gap leaves them open."""
-
-Witness = TypeVar("Witness")
 
 
 @threads_for("numpy")  # scipy serves only the top eigenvalues
@@ -79,8 +76,8 @@ def supremum(side: Side, seed: int | np.random.Generator, stream: int) -> tuple[
 
 
 def certified(
-    side: Side, lower: float, upper: float, witness: Witness, method: str
-) -> Certified[Witness]:
+    side: Side, lower: float, upper: float, witness: WitnessT, method: str
+) -> Certified[WitnessT]:
     """The bracket from ``Problem.proved`` below and ``supremum`` above."""
     slack = side.problem.slack * side.problem.scale
     upper = upper * side.problem.scale + slack

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rfdual.arrays import as_count
 from rfdual.finite.hilbert import HilbertSide, top_singular_pair
-from rfdual.finite.model import checked_count, iteration_limit
+from rfdual.finite.model import iteration_limit
 from rfdual.finite.problem import Problem
 from rfdual.finite.screening import screen
 from rfdual.finite.vectors import by_blocks, norm, norming, norms, unseen_part
@@ -50,7 +51,7 @@ class Trial:
 
 
 class Side:
-    """Values directions by one side's own solvers, within a budget of convex programs."""
+    """Evaluates directions w with one side's solvers, within a budget of convex programs."""
 
     def __init__(
         self,
@@ -63,7 +64,7 @@ class Side:
         if max_programs is None:
             self._budget = program_budget(*problem.sensors.shape)
         else:
-            self._budget = checked_count("max_programs", max_programs)
+            self._budget = as_count("max_programs", max_programs, 0)
         self.problem, self.programs_left = problem, self._budget
         self._solvers, self._max_iter = solvers, iteration_limit(max_iter)
         self._progress = progress or (lambda stage, fraction: None)

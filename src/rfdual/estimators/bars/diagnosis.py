@@ -1,4 +1,4 @@
-"""Likelier causes than the radius, for a refusal or for wide bars."""
+"""Why labels may contradict a radius, or why error bars may be wide."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -59,7 +59,7 @@ def likelier_cause(
         text = f"the offset {offset:g}, far from the labels' mean {labels.mean() + offset:.4g}"
         return Cause("offset", f"A likelier cause is {text}")
     if least * math.sqrt(data.kernel.diag(data.points).max()) > 100 * np.abs(labels).max():
-        text = "A norm so far above the labels' size suggests too smooth a kernel, or larger errors"
+        text = "The kernel is probably too smooth for these labels, or their errors are larger"
         return Cause("long scale", text)
     return None
 

@@ -142,7 +142,7 @@ class _Path:
                 sign = signs[places[0]]
                 self._drop(int(places[0]))
         else:
-            message = "a path was cut short: the ends are valid, but may be too wide"
+            message = "the solver ran out of steps: the bars are valid, but may be too wide"
             warnings.warn(message, stacklevel=3)
         coefficients = np.zeros(len(slope))
         coefficients[self.active[: self.size]] = self.weights[: self.size]

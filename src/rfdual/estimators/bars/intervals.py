@@ -37,13 +37,14 @@ class RefutedError(ValueError):
         No smaller radius is compatible with the labels and the noise. It is infinite when the
         labels of a repeated point lie too far apart.
     cause : {"label", "short scale", "offset", "long scale"} or None
-        A likelier cause than the radius, if the message names one.
+        A likelier cause than too small a radius, if there is one: a wrong label, a wrong offset,
+        or too short or too long a length scale of the kernel.
     indices : tuple of int
-        With the cause "label", where that label stands.
+        The positions of the suspect label, if the cause is "label".
 
     Examples
     --------
-    >>> from rfdual import error_bars
+    >>> from rfdual import RefutedError, error_bars
     >>> try:
     ...     error_bars(lambda X, Y: X @ Y.T, [[1.0]], [3.0], [[2.0]], radius=1, eps=0.5)
     ... except RefutedError as refusal:
@@ -62,13 +63,23 @@ class RefutedError(ValueError):
 
 @dataclass(frozen=True)
 class Witness:
-    """The function ``offset + Σ coefficients[i] k(points[i], ·)``; call it on (q, d) inputs."""
+    """The function ``offset + Σ coefficients[i] k(points[i], x)``; call it on inputs (q, d).
+
+    Attributes
+    ----------
+    kernel : Kernel
+    points, coefficients : arrays of shapes (k + 1, d) and (k + 1,)
+        The points are the k distinct labelled points, followed by the query.
+    offset : float
+    columns : list or None
+        The names of the columns, if the points were given as a data frame.
+    """
 
     kernel: Kernel
     points: Array
     coefficients: Array
     offset: float
-    columns: list[Any] | None = None  # their names, if the points came as a data frame
+    columns: list[Any] | None = None
 
     def __call__(self, inputs: ArrayLike) -> Array:
         inputs = match_columns(inputs, self, "inputs")
@@ -78,17 +89,18 @@ class Witness:
 
 @dataclass(frozen=True, eq=False)
 class ErrorBars:
-    """An interval for each query, and in words what makes it hold; see ``error_bars``.
+    """The result of ``error_bars``: an interval for the true function's value at each query.
 
     Attributes
     ----------
     estimate, lower, upper : arrays of shape (q,)
         The estimate is the middle of the interval.
     assumption : str
+        What was assumed and what is then guaranteed, in words.
     least_radius : float
-        The labels refute every smaller radius. The true norm may be far larger.
+        No smaller radius is compatible with the labels. The true norm may be far larger.
     notes : tuple of str
-        Says so if the bars are wide because the kernel relates the queries to no point.
+        A warning if the bars are wide because the kernel's length scale is very short.
 
     Examples
     --------
@@ -110,10 +122,10 @@ class ErrorBars:
     _columns: list[Any] | None = field(default=None, repr=False)
 
     def witness(self, index: int, end: Literal["lower", "upper"] = "upper") -> Witness:
-        """A function in the ball that shows why this end of this query is needed.
+        """A function in the ball that shows why one end of an interval cannot be moved inwards.
 
-        Under a bounded misfit it fits the labels and takes the end's value, both up to rounding.
-        Under Gaussian noise it is the target that lies beyond the end most often.
+        With ``eps``, it fits the labels and takes the end's value at the query, up to rounding.
+        With ``noise``, it is the true function whose value lies beyond that end most often.
 
         Parameters
         ----------
@@ -123,8 +135,7 @@ class ErrorBars:
 
         Returns
         -------
-        callable
-            Takes inputs of shape (q, d), and has ``points``, ``coefficients`` and ``offset``.
+        Witness
         """
         if end not in ("lower", "upper"):
             raise ValueError(f"end must be 'lower' or 'upper', got {end!r}")
@@ -150,11 +161,11 @@ def error_bars(
     kernel_error: float | None = None,
     progress: Progress | None = None,
 ) -> ErrorBars:
-    """Intervals that hold f(query), for every f of RKHS norm at most ``radius`` behind the labels.
+    """Intervals for an unknown function f at the queries, from its labels and a bound on its norm.
 
-    Give ``eps`` or ``noise``. With ``eps`` the ends are the least and largest value of a function
-    in the ball that fits the labels. With ``noise`` they are confidence intervals. Both allow for
-    rounding, however ill-conditioned the Gram matrix.
+    Give ``eps`` or ``noise``. With ``eps``, an interval runs from the least to the largest value
+    of any function in the ball that fits the labels. With ``noise``, it is a confidence interval.
+    Both kinds allow for rounding, however ill-conditioned the Gram matrix is.
 
     Parameters
     ----------
@@ -175,9 +186,9 @@ def error_bars(
         The probability that an interval holds, above 0.5. Only used with ``noise``.
     simultaneous : bool or "everywhere"
         Whether the level is for each query, for all of these queries at once, or for every
-        possible query at once. Ends from ``eps`` always hold everywhere at once.
+        possible query at once. Intervals from ``eps`` always hold everywhere at once.
     offset : float
-        A constant known beforehand, to which f returns far from the points.
+        The value that f approaches far from the points. It must not be taken from the labels.
     kernel_error, progress
         As in ``pointwise_complexity``.
 
@@ -193,6 +204,7 @@ def error_bars(
     Examples
     --------
     >>> from sklearn.gaussian_process.kernels import RBF
+    >>> from rfdual import error_bars
     >>> bars = error_bars(RBF(), [[0.0], [1.0]], [0.2, 0.6], [[0.5]], radius=1, eps=0.05)
     >>> print(bars.lower.round(2), bars.upper.round(2))
     [0.24] [0.62]
@@ -216,7 +228,7 @@ def error_bars(
     if eps is not None:
         build, errors, promise = _bounded(tolerance, misfit, len(points))
     elif misfit != "rms":
-        raise ValueError("misfit says what eps bounds, so it does not go with noise")
+        raise ValueError("misfit applies only to eps, and cannot be combined with noise")
     else:
         build, errors, promise = _gaussian(tolerance, level, simultaneous, len(queries))
     require_memory(bracket_bytes(*points.shape), f"error bars from {len(points)} points")
@@ -238,7 +250,7 @@ def error_bars(
         (progress or silent)("queries", min(rows.stop / len(queries), 1.0))
     middle = offset + (lower + upper) / 2
     lower, upper = np.nextafter(offset + lower, -np.inf), np.nextafter(offset + upper, np.inf)
-    function = f"the true function, less {offset:g}," if offset else "the true function"
+    function = f"the true function minus {offset:g}" if offset else "the true function"
     words = f"Assumed: {function} has norm at most {radius:g} in the kernel's space, and {errors}."
     assumption, notes = f"{words} Then {promise}.", tuple(reach_notes(kernel, points, queries))
     return ErrorBars(middle, lower, upper, assumption, least, ends, queries, offset, notes, columns)
@@ -278,19 +290,19 @@ def _bounded(eps: float, misfit: str, n: int) -> _Plan:
     if kind is EveryPointEnds and n > MAX_POINTS:
         raise ValueError(
             f"the misfit 'max' takes at most {MAX_POINTS} points, not {n}; "
-            "'rms' with the same eps gives wider ends that hold too"
+            "'rms' with the same eps gives wider intervals, which are also valid"
         )
     where = "in root mean square" if misfit == "rms" else "at every point"
     return (
         lambda data, radius: kind(data, radius, eps),
         f"the labels are off by at most {eps:g} {where}",
-        "every interval holds the true value, and up to rounding no narrower one is sure to",
+        "every interval holds the true value. Up to rounding, no narrower one can guarantee this",
     )
 
 
 def _gaussian(noise: float, level: float, simultaneous: Simultaneous, count: int) -> _Plan:
     if noise <= 0:
-        raise ValueError(f"noise must be positive, got {noise:g}; for none, give eps = 0")
+        raise ValueError(f"noise must be positive, got {noise:g}; for exact labels, give eps = 0")
     if not 0.5 < level < 1:
         raise ValueError(f"level must lie between 0.5 and 1, such as 0.95, got {level}")
     if simultaneous == "everywhere":
@@ -305,23 +317,24 @@ def _gaussian(noise: float, level: float, simultaneous: Simultaneous, count: int
         kind, delta, holds = GaussianEnds, 1 - level, "each interval, taken alone, holds"
     return (
         lambda data, radius: kind(data, radius, noise, delta),
-        f"the labels have independent Gaussian errors of mean 0 and deviation at most {noise:g}",
-        f"with probability at least {100 * level:.10g}%, {holds}: for the function's value, "
-        "not for a new noisy label",
+        "the labels have independent Gaussian errors of mean 0 and standard deviation "
+        f"at most {noise:g}",
+        f"with probability at least {100 * level:.10g}%, {holds}. The intervals are for the "
+        "function's value, not for a new noisy label",
     )
 
 
 def _refusal(ends: Ends, radius: float, errors: str) -> str:
     if math.isinf(ends.least_radius):
-        reason = "a repeated point's labels differ by more, so no radius fits"
-        message = f"the data refute that {errors}: {reason}"
+        reason = "a repeated point's labels differ too much, so no radius fits"
+        message = f"the data refute the assumption that {errors}: {reason}"
     else:
         unit = 10.0 ** (math.floor(math.log10(ends.least_radius)) - 4)
         message = (
-            f"the data refute the radius {radius:g}, or that {errors}. With such errors the least "
-            f"radius that they allow is {math.ceil(ends.least_radius / unit) * unit:.5g}, and "
-            "the true norm may be far larger"
+            f"the data refute the radius {radius:g}, or the assumption that {errors}. With such "
+            "errors the least radius that they allow is "
+            f"{math.ceil(ends.least_radius / unit) * unit:.5g}, and the true norm may be far larger"
         )
     if isinstance(ends, GaussianEnds):
-        message += f" (a test that errs with probability at most {FALSE_REFUSAL:g})"
+        message += f" (the chance of a false refusal is at most {FALSE_REFUSAL:g})"
     return message

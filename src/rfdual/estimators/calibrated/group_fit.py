@@ -31,19 +31,20 @@ _LEAST_PIVOT = 1e-12  # far below the least noise that tuning allows
 
 @dataclass(frozen=True)
 class HeldOutReport:
-    """How the model does on rows whose groups were left out of tuning, fitting and calibration.
+    """How well the model predicts rows that were left out of tuning, fitting and calibration.
 
     Attributes
     ----------
     rows : int
-        One for each group that calibrates.
+        The number of rows tested, one from each calibration group.
     level : float
-        The level asked for, or the highest that the remaining rows support.
+        The level asked for, or the highest that the remaining rows allow.
     coverage, median_width : float
-    coverage_by_third : tuple of float
-        Among the rows with the lowest, middle and highest estimates; empty below 60 rows.
+        The share of intervals that held their label, and the intervals' median width.
+    coverage_by_third : tuple of 3 floats
+        The coverage among the lowest, middle and highest estimates. It is empty below 60 rows.
     rmse, rmse_of_linear_fit, rmse_of_mean : float
-        The root mean square errors of the model and of two trivial ones, on the same folds.
+        The root mean square errors of the model, of linear regression and of the mean label.
     """
 
     rows: int

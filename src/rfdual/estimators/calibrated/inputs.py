@@ -1,4 +1,4 @@
-"""A data frame's numbers, booleans, dates and categories as one column of floats each."""
+"""Reading and checking the user's rows: numbers, dates and categories become floats."""
 
 import re
 import unicodedata
@@ -11,7 +11,9 @@ from pandas.api.types import infer_dtype, is_numeric_dtype, is_timedelta64_dtype
 from sklearn.preprocessing import OrdinalEncoder
 
 from rfdual.arrays import as_floats
+from rfdual.estimators.bars.diagnosis import places
 from rfdual.estimators.calibrated.text import Dates, Numbers, looks_measured, readings
+from rfdual.fill_values import fill_value_rows
 from rfdual.norms import Array
 
 Reading: TypeAlias = Numbers | Dates | OrdinalEncoder
@@ -38,11 +40,38 @@ def encode(inputs: Any, ways: list[Reading]) -> Array:
 def group_codes(groups: Any, count: int) -> np.ndarray:
     """A number for each row's group."""
     if np.shape(groups) != (count,):
-        raise ValueError(f"groups must have one entry for each of {count} rows: {np.shape(groups)}")
+        raise ValueError(
+            f"groups must have one entry for each row: {count}, not {np.shape(groups)}"
+        )
     codes, _ = pd.factorize(pd.Series(groups))
     if (codes < 0).any():
         raise ValueError(f"groups has a missing value at index {codes.argmin()}")
     return codes
+
+
+def refuse_fill_values(what: str, X: Any, column: Array, known: Array) -> None:
+    """``known`` holds the labelled values, beside which queries are judged."""
+    found = [row for row in fill_value_rows(np.append(column, known)) if row < len(column)]
+    if found:
+        where = places(found, X.index if isinstance(X, pd.DataFrame) else None)
+        raise ValueError(
+            f"{column[found[0]]:g} in {what} ({where}) looks like a fill value for a missing "
+            "measurement. Leave such rows out, or set keep_fill_values=True"
+        )
+
+
+def without_copies(codes: np.ndarray, labels: Array) -> np.ndarray:
+    """The rows to use: one of each set of identical rows, if repeated inputs are mostly such sets.
+
+    A copy tells nothing new. Where repeated inputs mostly have differing labels, they are
+    measurements and all are kept. Rows with equal inputs have equal ``codes``.
+    """
+    _, first, counts = np.unique(codes, return_index=True, return_counts=True)
+    rows = np.arange(len(codes))
+    differs = np.bincount(codes, labels != labels[first][codes]) > 0
+    if 2 * differs.sum() >= (counts > 1).sum() or len(first) < 3:
+        return rows
+    return rows[differs[codes] | (rows == first[codes])]
 
 
 def _choose(name: Hashable, column: pd.Series) -> Reading:
@@ -105,7 +134,7 @@ def _read(name: Hashable, column: pd.Series, way: Reading) -> Array:
     values = cells.map(way.read(pd.Series(cells.unique(), cells.unique())))
     if values.isna().any():
         cell = cells[values.isna()].iloc[0]
-        raise ValueError(f"{_place(name, cells, cell)} is not {way}, as the labelled rows are")
+        raise ValueError(f"{_place(name, cells, cell)} is not {way}, unlike the labelled rows")
     return values.to_numpy(float)
 
 

@@ -4,7 +4,7 @@ import math
 import warnings
 from dataclasses import dataclass
 from functools import partial
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any, Self
 
 import numpy as np
@@ -14,8 +14,8 @@ from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.preprocessing import OrdinalEncoder
 from sklearn.utils.validation import check_array, check_is_fitted, check_X_y, validate_data
 
-from rfdual.arrays import refuse_non_numbers
-from rfdual.estimators.bars.diagnosis import places, stray_label_notes
+from rfdual.arrays import as_count, refuse_non_numbers
+from rfdual.estimators.bars.diagnosis import stray_label_notes
 from rfdual.estimators.base import PoorFitWarning, generator
 from rfdual.estimators.calibrated import inputs
 from rfdual.estimators.calibrated.conformal import allowed_misses
@@ -28,7 +28,6 @@ from rfdual.estimators.calibrated.group_fit import (
 )
 from rfdual.estimators.calibrated.text import Numbers
 from rfdual.estimators.calibrated.tuning import TunedKernel, require_moderate
-from rfdual.fill_values import fill_value_rows
 from rfdual.norms import Array
 from rfdual.old_pickles import calibrated_state
 
@@ -42,12 +41,14 @@ class PredictionIntervals:
     Attributes
     ----------
     estimate, lower, upper : arrays of shape (q,)
-        The estimate is ``predict``'s. It lies in the interval, not always at the middle.
+        The estimate is what ``predict`` returns. It lies in the interval, not always at the middle.
     extrapolated : boolean array of shape (q,)
-        The queries that are unlike the labelled rows, for which the level says little.
+        Marks queries unlike the labelled rows. Their intervals may hold less often than stated.
     assumption : str
+        What was assumed and what is then guaranteed, in words.
     uncalibrated : boolean array of shape (q,)
-        The extrapolated queries whose kind, a new input or a replicate, has too few rows.
+        Marks queries that too few calibration rows resemble, such as a new input when the
+        labelled rows repeat only a few inputs. These are also marked as extrapolated.
     """
 
     estimate: Array
@@ -61,11 +62,11 @@ class PredictionIntervals:
 class CalibratedRegressor(RegressorMixin, BaseEstimator):
     """Kernel regression that tunes itself, with calibrated intervals for a new measurement.
 
-    One random part of the rows chooses a Matérn kernel's scales, the noise and a transform of the
+    One random part of the rows tunes a Matérn kernel, the noise level and a transform of the
     labels. The other part calibrates the intervals, by full conformal prediction. The fit uses
-    both. If a new row is exchangeable with the labelled ones, its interval holds its label with
-    probability at least ``level``, however wrong the kernel. That is an average over rows, not a
-    promise for each. Replicates, or the rows of one of ``groups``, stay in the same part.
+    both. If a new row is exchangeable with the labelled ones (as random draws from one population
+    are), its interval holds its label with probability at least ``level``, even under a poor
+    kernel. This is an average over new rows, not a guarantee for each one.
 
     Parameters
     ----------
@@ -76,22 +77,22 @@ class CalibratedRegressor(RegressorMixin, BaseEstimator):
     random_state : int, Generator, RandomState or None
         Decides which rows tune and which calibrate.
     keep_fill_values : bool
-        Take a value such as -999, far outside its column, as a measurement. By default it is
-        refused, in inputs, labels and queries.
+        Whether to accept a number such as -999, far from the rest of its column, as a measurement.
+        By default it is refused as a code for missing data, in inputs, labels and queries.
 
     Attributes
     ----------
-    tuned_ : object
-        The fitted ``scales`` (one for each input, in its units or in days; infinite for a constant
-        one), ``amplitude``, ``noise``, ``group_effect`` and ``mean``. These four are for the labels
-        after ``transform``, unless that is None. Without categories, also the Matérn ``kernel``.
+    tuned_ : TunedKernel
+        The fitted process, with its length ``scales``, ``amplitude``, ``noise`` and ``kernel``.
     n_calibration_, n_copies_ : int
-        The numbers of rows that calibrate, and of rows dropped as copies of others.
+        The numbers of rows that calibrate, and of rows dropped as exact duplicates.
     n_groups_ : int
         The number of ``groups``, or else of distinct inputs.
 
     Examples
     --------
+    >>> import numpy as np
+    >>> from rfdual import CalibratedRegressor
     >>> rng = np.random.default_rng(0)
     >>> X = rng.uniform(0, 600, (200, 1))
     >>> y = 40 + 10 * np.sin(X[:, 0] / 100) + rng.normal(size=200)
@@ -139,16 +140,15 @@ class CalibratedRegressor(RegressorMixin, BaseEstimator):
             is read as dates or as numbers with one unit sign if it can be, or else as categories.
         y : array of shape (n,)
         groups : array of shape (n,), optional
-            The subject of each row; the intervals are then for a new subject. By default, rows
-            with equal inputs are a group.
+            The subject, such as a patient, of each row; the intervals are then for a new subject.
+            By default, rows with equal inputs form a group. A group tunes or calibrates as a whole.
         """
-        if not (isinstance(self.n_components, Integral) and self.n_components >= 1):
-            raise ValueError(f"n_components must be a positive integer, got {self.n_components!r}")
+        as_count("n_components", self.n_components)
         points, labels = self._labelled(X, y)
         self._given_groups = groups is not None
         if groups is None:
             codes = np.unique(points + 0.0, axis=0, return_inverse=True)[1].ravel()
-            kept = _without_copies(codes, labels)
+            kept = inputs.without_copies(codes, labels)
         else:
             codes, kept = inputs.group_codes(groups, len(points)), np.arange(len(points))
             if codes.max() < 2:
@@ -184,7 +184,6 @@ class CalibratedRegressor(RegressorMixin, BaseEstimator):
         Returns
         -------
         PredictionIntervals
-            With ``estimate``, ``lower``, ``upper``, ``extrapolated`` and ``assumption``.
         """
         queries = self._queries(X)
         self._check_level(level)
@@ -197,18 +196,16 @@ class CalibratedRegressor(RegressorMixin, BaseEstimator):
         estimate, lower, upper, in_a_gap = results
         extrapolated = uncalibrated | self._beyond_the_data(queries) | (in_a_gap > 0)
         if uncalibrated.any():
-            assumption += f" Too few rows are like {uncalibrated.sum()} of the queries for this."
+            assumption += f" Too few rows resemble {uncalibrated.sum()} of the queries to say this."
         if self.n_copies_:
             # A row that came several times may well come again, yet it calibrated only once.
             copied = [self._copied_labels.get(query.tobytes(), np.nan) for query in queries + 0.0]
             lower, upper = np.fmin(lower, copied), np.fmax(upper, copied)
-            assumption += (
-                f" Copies were dropped, so this concerns the {len(self.X_fit_)} rows kept."
-            )
+            assumption += f" This refers to the {len(self.X_fit_)} rows left without duplicates."
         return PredictionIntervals(estimate, lower, upper, extrapolated, assumption, uncalibrated)
 
     def held_out_report(self, *, level: float = 0.95) -> HeldOutReport:
-        """Coverage, width and error on the calibration groups, each fifth left out in turn.
+        """Coverage, width and error, by five-fold cross-validation on the calibration rows.
 
         Parameters
         ----------
@@ -217,8 +214,6 @@ class CalibratedRegressor(RegressorMixin, BaseEstimator):
         Returns
         -------
         HeldOutReport
-            With ``coverage``, ``coverage_by_third``, ``median_width`` and ``rmse``, beside
-            ``rmse_of_linear_fit`` and ``rmse_of_mean``.
         """
         check_is_fitted(self, "tuned_")
         self._check_level(level)
@@ -286,7 +281,7 @@ class CalibratedRegressor(RegressorMixin, BaseEstimator):
         text += f" The {rows} rows were split and calibrated as {self.n_groups_} "
         if self._given_groups:
             return text + "groups."
-        text += "sets with equal inputs, and a query at a new input must be like those sets."
+        text += "groups of equal inputs. A query at a new input must be drawn like those groups."
         if self._repeat_fit:
             loss = f"1/{self._repeat_fit.count + 1}"
             text += f" At a labelled input, the probability may be up to {loss} lower."
@@ -340,7 +335,7 @@ class CalibratedRegressor(RegressorMixin, BaseEstimator):
         require_moderate(points, labels)
         if not self.keep_fill_values:
             self._refuse_filled_inputs(X, points, points[:0])
-            _refuse_fill_values("the labels", X, labels, labels[:0])
+            inputs.refuse_fill_values("the labels", X, labels, labels[:0])
         for note in stray_label_notes(labels):
             warnings.warn(note, PoorFitWarning, stacklevel=3)
         return points, labels
@@ -360,29 +355,5 @@ class CalibratedRegressor(RegressorMixin, BaseEstimator):
     def _refuse_filled_inputs(self, X: Any, points: Array, known: Array) -> None:
         names = getattr(self, "feature_names_in_", range(points.shape[1]))
         for index in np.flatnonzero(self._reads_as(Numbers)):
-            _refuse_fill_values(f"column {names[index]!r}", X, points[:, index], known[:, index])
-
-
-def _refuse_fill_values(what: str, X: Any, column: Array, known: Array) -> None:
-    """``known`` holds the labelled values, beside which queries are judged."""
-    found = [row for row in fill_value_rows(np.append(column, known)) if row < len(column)]
-    if found:
-        where = places(found, X.index if isinstance(X, pd.DataFrame) else None)
-        raise ValueError(
-            f"{column[found[0]]:g} in {what} ({where}) looks like a fill value for a missing "
-            "measurement. Leave such rows out, or set keep_fill_values=True"
-        )
-
-
-def _without_copies(codes: np.ndarray, labels: Array) -> np.ndarray:
-    """The rows to use: one of each set of identical rows, if repeated inputs are mostly such sets.
-
-    A copy tells nothing new. Where repeated inputs mostly have differing labels, they are
-    measurements and all are kept. Rows with equal inputs have equal ``codes``.
-    """
-    _, first, counts = np.unique(codes, return_index=True, return_counts=True)
-    rows = np.arange(len(codes))
-    differs = np.bincount(codes, labels != labels[first][codes]) > 0
-    if 2 * differs.sum() >= (counts > 1).sum() or len(first) < 3:
-        return rows
-    return rows[differs[codes] | (rows == first[codes])]
+            what = f"column {names[index]!r}"
+            inputs.refuse_fill_values(what, X, points[:, index], known[:, index])

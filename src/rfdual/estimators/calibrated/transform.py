@@ -13,10 +13,16 @@ _POWERS_AND_SHIFTS = ((0.5, 0.03), (0.0, 0.5), (0.0, 0.05))  # shifts in standar
 
 @dataclass(frozen=True)
 class LabelTransform:
-    """Box and Cox's transform of ``1 + (y - origin) / unit``, times ``unit``.
+    """An increasing map of the labels: ``unit`` times Box-Cox of ``1 + (y - origin) / unit``.
 
-    Outside the range from ``origin`` to ``end`` it goes on as a straight line, so that every
-    number is a possible label. A negative ``unit`` suits labels with a long lower tail.
+    Attributes
+    ----------
+    power : float
+        0.5 for a square root, or 0 for a logarithm.
+    origin, end : float
+        The extreme labels. Beyond them the map continues as a straight line.
+    unit : float
+        Negative if the labels have a long lower tail; ``origin`` is then the largest label.
     """
 
     power: float
@@ -31,6 +37,7 @@ class LabelTransform:
         return self.unit * (boxcox1p(inside, self.power) + slope * (position - inside))
 
     def inverse(self, values: Array) -> Array:
+        """The labels that have these transformed values."""
         position = values / self.unit
         inside = position.clip(0, boxcox1p(self._length, self.power))
         restored = inv_boxcox1p(inside, self.power)

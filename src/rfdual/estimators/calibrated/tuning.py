@@ -27,7 +27,15 @@ _FARTHEST = 25  # standard deviations, which none of 500 rows can reach
 
 @dataclass(frozen=True, eq=False)
 class Trend:
-    """The features of a linear function of some inputs, which levels off far from the data."""
+    """The linear part of a ``TunedKernel``. It levels off 25 standard deviations from the means.
+
+    Attributes
+    ----------
+    columns, means, deviations : arrays of shape (k,)
+        The indices of the k inputs that have a slope, and their means and standard deviations.
+    slopes : array of shape (k,)
+        The prior standard deviation of each standardised input's slope, over the amplitude.
+    """
 
     columns: np.ndarray
     means: Array
@@ -42,10 +50,23 @@ class Trend:
 
 @dataclass(frozen=True, eq=False)
 class TunedKernel:
-    """A Gaussian process: ``mean + amplitude * f(x) + noise * N(0, 1)``, plus a group's effect.
+    """The Gaussian process that ``CalibratedRegressor`` fitted to the (transformed) labels.
 
-    A ``trend`` may be added to f. f has a Matérn kernel with one of ``scales`` for each input,
-    infinite if that is constant. The process is for the labels after ``transform``, if any.
+    A label is ``mean + amplitude * f(x)`` plus a trend, noise and an effect that its group shares,
+    where f has a Matérn kernel.
+
+    Attributes
+    ----------
+    nu : float
+        The kernel's smoothness.
+    scales : array of shape (d,)
+        Each input's length scale, in its own units (days for dates); inf for a constant input.
+    mean, amplitude, noise, group_effect : float
+        In the units of the transformed labels. The last three are standard deviations.
+    categories : tuple of int
+        The indices of the categorical inputs, in which two rows are at distance 0 or 1.
+    transform : LabelTransform or None
+    trend : Trend or None
     """
 
     nu: float
@@ -54,19 +75,19 @@ class TunedKernel:
     noise: float
     mean: float
     group_effect: float = 0.0
-    categories: tuple[int, ...] = ()  # the inputs in which two rows differ by 0 or 1
+    categories: tuple[int, ...] = ()
     transform: LabelTransform | None = None
     trend: Trend | None = None
 
     @property
     def kernel(self) -> Any:
-        """The kernel of f, for inputs as they are."""
+        """The Matérn kernel of f, on inputs in their own units. A fit with categories has none."""
         if self.categories:
-            raise AttributeError("a fit with categories has no kernel on plain numbers")
+            raise AttributeError("kernel is available only if no input is categorical")
         return named_kernel("matern", scale=self.scales.clip(1e-99, 1e99), nu=self.nu)
 
     def describe(self, names: Sequence[str]) -> str:
-        """One sentence, given the name of each input."""
+        """The fitted values in words, given the name of each input."""
         scales = [
             f"{name} {scale:.3g}" if math.isfinite(scale) else f"{name} unused (constant)"
             for name, scale in zip(names, self.scales, strict=True)
@@ -79,23 +100,25 @@ class TunedKernel:
                 f" to a shifted {'root' if self.transform.power else 'logarithm'} of the labels"
             )
         if self.group_effect:
-            shared = f", beside {self.group_effect:.3g} that the rows of a group share"
+            shared = f", plus {self.group_effect:.3g} shared within each group"
         trend = "a linear trend, " if self.trend else ""
         return (
             f"{fitted}: {trend}a Matérn kernel (nu {self.nu:g}) of amplitude {self.amplitude:.3g}, "
-            f"and noise of deviation {self.noise:.3g}{shared}. Length scales: {', '.join(scales)}."
+            f"and noise of standard deviation {self.noise:.3g}{shared}. "
+            f"Length scales: {', '.join(scales)}."
         )
 
     def centre(self, labels: Array) -> Array:
-        """Labels as the process sees them."""
+        """The labels after the transform, minus the mean."""
         return (self.transform(labels) if self.transform else labels) - self.mean
 
     def restore(self, centred: Array) -> Array:
+        """The inverse of ``centre``."""
         values = centred + self.mean
         return self.transform.inverse(values) if self.transform else values
 
     def estimate(self, centred: Array, residuals: Array) -> Array:
-        """The mean label; under a transform, an average over residuals (Duan's smearing)."""
+        """The expected labels: ``restore``, averaged over the residuals (Duan's smearing)."""
         return self.restore(centred[:, None] + residuals).mean(axis=1)
 
 
