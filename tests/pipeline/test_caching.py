@@ -37,7 +37,7 @@ def test_a_new_grid_value_runs_its_own_jobs_and_going_back_runs_none(finished):
     finished.configure(dims=[5, 3])
     assert finished.run("figures") == ["aggregate", "complexity", "figure", "sample"]
     assert all((finished / n).read_bytes() != old for n, old in zip(PUBLISHED, first, strict=True))
-    assert "Files from another config" in finished.output
+    assert "Files made with another config" in finished.output
     assert "Report:" not in finished.output
     finished.configure(dims=[3, 5])
     assert finished.run("figures") == []

@@ -119,7 +119,7 @@ MISTAKES = [
     ("notebook.py", ' tags=["parameters"]', "", "needs a cell tagged 'parameters'"),
     ("notebook.py", "import rfdual", "import", r"notebook.py, line \d+: "),
     ("README.md", "## Finding", "## Findings", "README.md: unknown heading 'Findings'"),
-    ("README.md", "- `cosines`: The mean", "The mean", "has no panel"),
+    ("README.md", "- `cosines`: ", "", "has no panel"),
 ]
 
 

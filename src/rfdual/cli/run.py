@@ -17,12 +17,7 @@ _FAILED_VERDICT = 3  # an exit status
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--preset",
-        choices=_PRESETS,
-        default="default",
-        help="size of the study: quick for a trial, large for a cluster",
-    )
+    parser.add_argument("--preset", choices=_PRESETS, default="default", help="size of the study")
     parser.add_argument(
         "--configfile",
         "--configfiles",
@@ -31,14 +26,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="your own config, applied on top of the preset; may be repeated",
     )
-    parser.add_argument(
-        "--profile", help="run on a cluster: slurm, cluster-generic, or your own Snakemake profile"
-    )
+    parser.add_argument("--profile", help="slurm, cluster-generic, or your own Snakemake profile")
     parser.add_argument("--cores", "-c", help="cores to use (default: all, or the profile's)")
     parser.add_argument(
-        "--snakemake-output",
-        action="store_true",
-        help="show Snakemake's own output instead of a progress bar",
+        "--snakemake-output", action="store_true", help="show Snakemake's log, not a progress bar"
     )
     parser.epilog = (
         "Name a target to build only a part: tables, figures, a claim such as lemma_07, or a file. "

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from rfdual.claims.registry import get_claim
 from rfdual.pipeline.errors import refusal
+from rfdual.pipeline.locations import find
 from rfdual.pipeline.source_code import Sources
 from rfdual.protocol.claim import Claim
 from rfdual.protocol.folders import ClaimError, add_own_folder, explaining_mistakes, shipped_names
@@ -19,14 +20,6 @@ _FILES = ("README.md", "plan.py", "checks.py", "figure.py", "notebook.py")
 _TARGETS = ("all", "tables", "figures", "notebooks", "report", "clean_cache", "clean_stale")
 _PAGES = ("index", "notation", "references", "reproduce")
 _PARAMETERS_CELL = re.compile(r"(?m)^# ?%%.*parameters.*\n((?!# ?%%).*\n)*?.*source =")
-
-
-def _find(entry: str, folders: Sequence[Path]) -> Path:
-    for folder in folders:
-        if (folder / entry).is_dir():
-            return (folder / entry).resolve()
-    places = ", ".join(dict.fromkeys(str(folder.resolve()) for folder in folders))
-    raise ClaimError(f"no folder {entry} in {places}")
 
 
 def _check_name(name: str, config_keys: Collection[str], others: Collection[str]) -> None:
@@ -73,7 +66,7 @@ def add_own_claims(
     found: dict[str, Path] = {}
     for entry in entries:
         try:
-            folder = _find(entry, folders)
+            folder = find("folder", entry, folders).resolve()
             _check_name(folder.name, config_keys, found)
             _check_files(folder)
             add_own_folder(folder)

@@ -17,15 +17,10 @@ from rfdual.kernels.parameters import (
     check_spectrum_scale,
     check_value,
 )
-from rfdual.pipeline.errors import PipelineError, refusal
+from rfdual.pipeline.errors import refusal
+from rfdual.pipeline.locations import find
 from rfdual.pipeline.source_code import Sources
-from rfdual.protocol.settings import (
-    Finite,
-    Integer,
-    NonNegative,
-    OptionalGrid,
-    Settings,
-)
+from rfdual.protocol.settings import Finite, Integer, NonNegative, OptionalGrid, Settings
 
 Located = dict[str, dict[str, Any]]
 _FILES = "Data files that the function reads; the report's source archive includes them"
@@ -57,19 +52,16 @@ class KernelDefinition(Settings):
     scale: Finite | None = _parameter("scale")
     nu: Finite | None = _parameter("nu")
     activation: str | None = Field(
-        default=None,
-        description="Instead of `family`: the activation σ of random features σ(W v·x + B)",
+        default=None, description="Instead of `family`: the activation σ of features σ(W v·x + B)"
     )
     weight_norm: Finite | None = _parameter("weight_norm")
     bias: Finite | None = _parameter("bias")
     function: str | None = Field(
-        default=None,
-        description="Instead of `family`: the kernel as a function of x·y, as `file.py:name`",
+        default=None, description="Instead of `family`: a function of x·y, as `file.py:name`"
     )
     files: OptionalGrid[str] = Field(default=[], description=_FILES)
     eigenvalues: Annotated[list[NonNegative], Field(max_length=MAX_DEGREE + 1)] | None = Field(
-        default=None,
-        description="Instead of `family`: the eigenvalues for the harmonics of degree 0, 1, …",
+        default=None, description="Instead of `family`: the eigenvalues at degrees 0, 1, 2, …"
     )
 
     @field_validator(*PARAMETERS)
@@ -96,12 +88,13 @@ class KernelDefinition(Settings):
         return self
 
 
-def _find(key: str, file: str, folders: Sequence[Path]) -> str:
-    for folder in folders:
-        if (folder / file).is_file():
-            return os.path.relpath(folder / file)
-    places = ", ".join(dict.fromkeys(str(folder.resolve()) for folder in folders))
-    raise refusal([f"{key}: no file {file} in {places}"])
+def _located_function(reference: str, folders: Sequence[Path]) -> str:
+    file, _, function = reference.rpartition(":")
+    if not file or not function.isidentifier():
+        raise ValueError(f"write it as file.py:name (got {reference!r})")
+    path = os.path.relpath(find("file", file.removesuffix(".py") + ".py", folders))
+    Sources().require(f"./{path}", function)
+    return f"{path}:{function}"
 
 
 def _locate(key: str, definition: dict[str, Any], folders: Sequence[Path]) -> dict[str, Any]:
@@ -110,18 +103,14 @@ def _locate(key: str, definition: dict[str, Any], folders: Sequence[Path]) -> di
     built_in = name in ACTIVATION_NAMES or (key.startswith("kernels") and name in _OPTIONS)
     if built_in or not (name.isascii() and name.isidentifier()):
         raise refusal([f"{key}: choose a name that is not built in, of letters, digits and _"])
-    if "files" in definition:
-        definition["files"] = [_find(f"{key}.files", file, folders) for file in definition["files"]]
-    if reference := definition.get("function"):
-        file, _, function = reference.rpartition(":")
-        if not file or not function.isidentifier():
-            raise refusal([f"{key}.function: write it as file.py:name (got {reference!r})"])
-        path = _find(f"{key}.function", file.removesuffix(".py") + ".py", folders)
+    for field, value in definition.items():
         try:
-            Sources().require(f"./{os.path.relpath(path)}", function)
-        except PipelineError as error:
-            raise refusal([f"{key}.function: {error}"]) from None
-        definition["function"] = f"{path}:{function}"
+            if field == "files":
+                definition[field] = [os.path.relpath(find("file", f, folders)) for f in value]
+            elif field == "function":
+                definition[field] = _located_function(value, folders)
+        except ValueError as error:
+            raise refusal([f"{key}.{field}: {error}"]) from None
     return definition
 
 

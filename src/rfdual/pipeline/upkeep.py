@@ -96,9 +96,7 @@ def move_stale_aside(plan: Plan) -> int:
 if __name__ == "__main__":
     if sys.argv[1] == "cache":
         count = discard_unused(Plan.frozen())
-        print(
-            f"Deleted {count} cache entries that neither this config nor an existing output needs."
-        )
+        print(f"Deleted {count} cached results that neither this config nor any output needs.")
     else:
         count = move_stale_aside(Plan.frozen())
         print(f"Moved {count} files made with another config or code to {REPLACED}.")

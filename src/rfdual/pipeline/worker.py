@@ -130,9 +130,7 @@ def main(output: str, log: str) -> int:
             if step.files:
                 # A worker can outlive a Snakemake that was killed.
                 if FROZEN_PLAN.stat().st_mtime_ns != planned_at:
-                    raise PipelineError(
-                        "a later run has started, so this job's files are not written"
-                    )
+                    raise PipelineError("a later run has started, so this job writes no files")
                 publish(step, plan)
         except Exception as error:
             plain = isinstance(error, PipelineError) or type(error) is OSError
