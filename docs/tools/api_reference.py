@@ -1,6 +1,5 @@
 """The API reference: a list of the public names, and their whole entries for the built manual."""
 
-import dataclasses
 import inspect
 import typing
 from collections.abc import Iterator
@@ -92,9 +91,9 @@ def _handed_out(item: Any) -> Iterator[type]:
     for name, member in vars(item).items():
         if not name.startswith("_") and not isinstance(member, type):
             yield from _handed_out(getattr(member, "fget", getattr(member, "func", member)))
-    for field in dataclasses.fields(item) if dataclasses.is_dataclass(item) else ():
-        if not field.name.startswith("_"):
-            yield from _classes_in(field.type)
+    for name, annotation in inspect.get_annotations(item).items():
+        if not name.startswith("_"):
+            yield from _classes_in(annotation)
 
 
 def result_types() -> list[type]:
