@@ -32,8 +32,7 @@ _OPTIONS = FAMILIES | {
 
 
 def _parameter(name: str) -> Any:
-    default, _, _, meaning = PARAMETERS[name]
-    return Field(default=None, description=f"The {meaning}; {default:g} if left out")
+    return Field(default=None, description=f"The {PARAMETERS[name].meaning}")
 
 
 class ActivationDefinition(Settings):
@@ -45,9 +44,7 @@ class ActivationDefinition(Settings):
 
 
 class KernelDefinition(Settings):
-    family: str | None = Field(
-        default=None, description=f"A built-in family: `{'`, `'.join(FAMILIES)}`"
-    )
+    family: str | None = Field(default=None, description="A built-in family of kernels")
     depth: Integer | None = _parameter("depth")
     scale: Finite | None = _parameter("scale")
     nu: Finite | None = _parameter("nu")

@@ -75,7 +75,7 @@ class GaussianBand(GaussianEnds):
         (self.ridge,) = solve_ridges(ratio, 1e-6 * data.slack, 1e6 * scale, 1)
 
     def _noise_bound(self, ridge: float) -> tuple[Array, float]:
-        """Shares a_j, and Laurent and Massart's likely bound on sqrt(Σ a_j ξ_j²)."""
+        """Shares a_j, and a bound on sqrt(Σ a_j ξ_j²) by Hsu, Kakade and Zhang 2012."""
         shares = self.data.eigenvalues / (self.data.eigenvalues + ridge)
         x = -math.log(self.delta)
         square = shares.sum() + 2 * math.sqrt(x * (shares @ shares)) + 2 * x * shares[-1]
