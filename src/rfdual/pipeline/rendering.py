@@ -35,8 +35,14 @@ def _proofs(claim: Claim) -> Path:
     return claim.folder / "proofs.md"
 
 
-def _panel_stems(claim: Claim) -> list[str]:
-    return [f"panels/{claim.id}_{panel}" for panel in claim.panels]
+def _panel_stems(claim: Claim, panels: Sequence[str] = ()) -> list[str]:
+    return [f"panels/{claim.id}_{panel}" for panel in panels or claim.panels]
+
+
+def _wide_panels(claim: Claim) -> list[str]:
+    """The first panel spans the figure, and so does a last one that has no neighbour."""
+    names = list(claim.panels)
+    return names[:1] if len(names) % 2 else [names[0], names[-1]]
 
 
 def _files(stems: Sequence[str], formats: Sequence[str]) -> list[str]:
@@ -83,7 +89,7 @@ def _described(claim: Claim) -> dict[str, Any]:
         "corrections": [*map(asdict, claim.corrections)],
         "panels": list(zip(_panel_stems(claim), claim.panels.values(), strict=True)),
         "figures": claim.figures,
-        "leading": list(claim.panels)[:1],
+        "wide_panels": _wide_panels(claim),
         "extras": list(claim.extra_figures.items()),
         "checks_shown": {stems[name]: list(names) for name, names in claim.checks_shown.items()},
         "columns": list(claim.columns.items()),
@@ -101,7 +107,7 @@ def report_rendering(claims: Sequence[Claim], config: Mapping[str, Any]) -> Rend
         members += [f"{claim.id}.html", f"captions/{claim.id}.rst", f"tables/{claim.id}.csv"]
         members += [f"notebooks/{claim.id}.ipynb"]
         members += _files([f"figures/{s}" for s in (*claim.figures, *_panel_stems(claim))], formats)
-        wide = [_panel_stems(claim)[0], *claim.extra_figures]
+        wide = [*_panel_stems(claim, _wide_panels(claim)), *claim.extra_figures]
         members += [f"figures/narrow/{stem}.png" for stem in wide]
     pages = _templates("page.html", "parts.html", "style.css", "index.html", "results.html")
     pages += _templates("claim.html", "glossary.html", "reproduce.html")

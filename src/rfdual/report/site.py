@@ -46,9 +46,9 @@ def _letters_across(png: bytes, font_size: float) -> float:
 def _narrow_pictures(
     claim: Mapping[str, Any], csv: bytes, look: Mapping[str, Any]
 ) -> dict[str, bytes]:
-    """The leading panel and the further figures, drawn again to fit a phone."""
+    """The wide panels and the further figures, drawn again to fit a phone."""
     narrow = {**look, "width": _PHONE_LETTERS * look["font_size"] / 72, "formats": ["png"]}
-    drawn = figure_files(csv.decode(), claim["id"], claim["figures"], claim["leading"], narrow)
+    drawn = figure_files(csv.decode(), claim["id"], claim["figures"], claim["wide_panels"], narrow)
     del drawn[f"{claim['id']}.png"]
     return drawn
 
