@@ -35,7 +35,7 @@ class TopLevel(Settings):
         default=list(CLAIM_IDS), description="Claims to run: ids, or folders of your own claims"
     )
     memory_limit_mb: Size = Field(
-        description="Most memory that one job may need or request; a config that needs more is refused"
+        description="Most memory that one job may request; a config that needs more is refused"
     )
     runtime_limit_minutes: Size = Field(description="Most time that one job requests on a cluster")
     activations: dict[str, ActivationDefinition] = Field(
@@ -44,7 +44,9 @@ class TopLevel(Settings):
     kernels: dict[str, KernelDefinition] = Field(
         default={}, description="Your own kernels, by name"
     )
-    figures: FigureSettings = Field(default=FigureSettings(), description="Size, formats and style of the figures")
+    figures: FigureSettings = Field(
+        default=FigureSettings(), description="Size, formats and style of the figures"
+    )
 
 
 class _Selection(Settings):
