@@ -8,7 +8,8 @@
 #
 # 1. $\Lambda(n)$, given exact values at any $n$ points;
 # 2. $\min(1, \varsigma/\sqrt{\kappa})\,\Lambda(n)$ in expectation, given $n$ random points and
-#    Gaussian noise of standard deviation $\varsigma$. Here $\kappa$ is the sum of all eigenvalues.
+#    Gaussian noise of standard deviation $\varsigma$. Here $\kappa$ is the mean of $k(x, x)$ under
+#    the distribution of those points.
 #
 # We test part 1 with the constant 1, and part 2 with that of Proposition 4.
 

@@ -101,7 +101,10 @@ def _sample_checks(parities: pd.DataFrame, separation: pd.DataFrame) -> list[Che
         "of the samples that every kernel method needs."
     )
     beyond = at_most("beyond_kernels", text, Ends(0.0, least), 0.5)
-    text = "On parities, ridge regression is within 25% of the lower bound for every kernel."
+    text = (
+        "On parities, at the largest $d$ that it is run on, the samples of ridge regression are "
+        "within 25% of the lower bound for every kernel."
+    )
     ridge = share[(means["method"] == "ridge") & (means["setting"] == "parities")]
     floor = equal("ridge_meets_the_floor", text, ridge.tail(1), 1.0, atol=0.25)  # the largest d
     own = within_term("samples", "lp_fit", r"The $\ell_p$ fit")
@@ -217,7 +220,10 @@ def _lemma_checks(generalisation: pd.DataFrame, lemmas: pd.DataFrame) -> list[Ch
     def share(*quantities: str) -> Ends:
         return _interval(lemmas, ["family", "p", "n"], *quantities, level=1 - FALSE_ALARM)
 
-    text = "The model that generalises worst obeys the lemma with the constant $K = 1$."
+    text = (
+        "The model that generalises worst obeys the lemma with the constant $K = 1$. The lemma "
+        "names no constant, so a miss leaves this check undecided."
+    )
     lemma_29 = at_most("lemma_29", text, Ends(0.0, generalisation["constant"]), 1.0)
     text = r"The Rademacher and Gaussian complexities are at most $C M G_{p'}/\sqrt{n}$."
     lemma_30 = at_most("lemma_30", text, share("rademacher", "gaussian"), 1.0)
