@@ -12,6 +12,7 @@ class Bracket:
     Attributes
     ----------
     lower, upper : float
+        The bounds. ``value in bracket`` tests whether a value lies between them.
 
     Examples
     --------
@@ -35,5 +36,5 @@ class Bracket:
 
     @property
     def relative_width(self) -> float:
-        """1 - lower/upper: 0 for a single value, 1 when the lower bound is 0."""
+        """1 - lower/upper, which is 0 for equal bounds, and 1 if only the lower bound is 0."""
         return 0.0 if self.lower == self.upper else 1.0 - self.lower / self.upper

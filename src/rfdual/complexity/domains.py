@@ -54,9 +54,10 @@ class Box:
 
     Parameters
     ----------
-    low, high : array_like of shape (dim,)
-        The ends of each coordinate's interval. Equal ends fix a coordinate. If one argument is a
-        single number, it is used for every coordinate.
+    low : float or array_like of shape (dim,)
+        The lower end of each coordinate's interval. A single number serves every coordinate.
+    high : float or array_like of shape (dim,)
+        The upper ends, in the same way. Equal ends fix a coordinate.
 
     Examples
     --------

@@ -60,6 +60,7 @@ class KernelBallRegressor(BallRegressor):
     dual_coef_ : array of shape (n,)
         The fit is ``intercept_ + Σ dual_coef_[i] k(x_i, x)``.
     intercept_, radius_ : float
+        The fitted constant (0 if none is fitted), and the radius that was given or chosen.
     cv_radii_, cv_errors_ : arrays
         With ``radius="cv"``, the radii tried and their held-out mean squared errors.
     norm_, penalty_ : float

@@ -80,7 +80,9 @@ def solve_lp_ball(
     Parameters
     ----------
     A : array of shape (n, m)
+        The values of m features at n points.
     y : array of shape (n,)
+        The labels.
     p : float
         From 1 to inf. At p = 1 unused coefficients are exactly 0. Above 2 the fit is far slower.
     radius : float

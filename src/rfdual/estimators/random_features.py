@@ -32,6 +32,7 @@ class RandomFeatureRegressor(BallRegressor):
     Parameters
     ----------
     activation : str or Activation
+        σ, or the name of a built-in one, such as "relu" or "tanh".
     p : float
         From 1 to ``inf``. p = 1 is the lasso and p = 2 ridge regression; above 2 it is far slower.
     radius : float or "cv"
@@ -64,6 +65,7 @@ class RandomFeatureRegressor(BallRegressor):
         If ``features`` is a transformer, its fitted clone ``transformer_`` takes their place.
     coef_ : array of shape (m,)
     intercept_, radius_ : float
+        The fitted constant (0 if none is fitted), and the radius that was given or chosen.
     cv_radii_, cv_errors_ : arrays
         With ``radius="cv"``, the radii tried and their held-out mean squared errors.
     duality_gap_ : float

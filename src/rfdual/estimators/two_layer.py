@@ -31,6 +31,7 @@ class TwoLayerRegressor(BallRegressor):
     Parameters
     ----------
     activation : str or Activation
+        σ, or the name of a built-in one, such as "relu" or "tanh".
     radius : float or "cv"
         The bound on ``Σ |c_j|``, and so on the Barron norm, or "cv" to cross-validate it.
     max_iter : int
@@ -52,6 +53,7 @@ class TwoLayerRegressor(BallRegressor):
     coef_, biases_ : arrays of shape (m,)
         The neurons are ``σ(X @ weights_.T + biases_)``, in the inputs' own units.
     intercept_, radius_ : float
+        The fitted constant (0 if none is fitted), and the radius that was given or chosen.
     cv_radii_, cv_errors_ : arrays
         With ``radius="cv"``, the radii tried and their held-out mean squared errors.
     gap_ : float

@@ -57,10 +57,11 @@ class Method(NamedTuple):
         Whether the kernel was given as ``Eigenvalues``, so that all later ones are exactly 0.
     """
 
-    power: int | None = None
-    factor: float = 1.0
-    named: bool = False
-    finite_rank: bool = False
+    # Without these marks, the manual repeats each field as "Alias for field number …".
+    power: int | None = None  #: :meta private:
+    factor: float = 1.0  #: :meta private:
+    named: bool = False  #: :meta private:
+    finite_rank: bool = False  #: :meta private:
 
 
 def whole_number(value: Any, name: str, least: int = 0) -> int:

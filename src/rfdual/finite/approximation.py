@@ -30,11 +30,12 @@ def approximation_error(
     Barron space), where 1/q + 1/q' = 1. The error of g is the least value, over coefficients c, of
     ``|g - (nu * c) @ phi|`` in L^p'(pi) plus eps times ``|c|`` in L^r'(nu). For p = "barron" the
     first norm is the maximum over all atoms. Theorems 12 and 14 relate this to ``i_complexity``.
+    Pass p, q and r themselves, not their conjugates.
 
     Parameters
     ----------
     model, p, q, r, eps, seed, max_programs, max_iter, progress
-        As for ``i_complexity``. Pass p, q and r themselves, not their conjugates.
+        As for ``i_complexity``.
 
     Returns
     -------

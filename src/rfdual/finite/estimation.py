@@ -42,9 +42,11 @@ def i_complexity(
         With 0, the function must vanish at every observed input.
     seed : int or numpy Generator
         For the random starting points of the search.
-    max_programs, max_iter : int, optional
-        The most convex programs to solve (by default, fewer for a larger model), and the most
-        iterations in each (200). Lower limits can widen the bounds, which stay valid.
+    max_programs : int, optional
+        The most convex programs to solve. The default is smaller for a larger model.
+    max_iter : int, optional
+        The most iterations in each program (200). Lowering either limit can widen the bounds,
+        which stay valid.
     progress : callable, optional
         Called with the name of a stage and the fraction of it that is done.
 

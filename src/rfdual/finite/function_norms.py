@@ -43,6 +43,7 @@ def function_norm(
         The function's values. If their relative distance from the span of the features exceeds
         1e-9, the norm is inf and the witness is NaN. The span ignores rounding errors in phi.
     p : float or "barron"
+        Chooses the space: F_p, for 1 <= p <= inf, or the Barron space.
     max_iter : int, optional
         The most iterations of the solver (200). Fewer can widen the bounds, which stay valid.
 

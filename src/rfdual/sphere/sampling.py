@@ -14,8 +14,10 @@ def sample_sphere(n: int, dim: int, seed: Seed | None = None) -> Array:
 
     Parameters
     ----------
-    n, dim : int
-        The number of points, and of coordinates.
+    n : int
+        The number of points.
+    dim : int
+        The number of coordinates.
     seed : int or numpy.random.Generator, optional
         Without it the points differ at every call.
 

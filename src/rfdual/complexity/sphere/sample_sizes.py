@@ -90,8 +90,10 @@ def sufficient_samples(
 
     Parameters
     ----------
-    spectrum, error, dim, p, noise
-        As for ``necessary_samples``; here the noise need not be Gaussian.
+    spectrum, error, dim, p
+        As for ``necessary_samples``.
+    noise : float
+        As for ``necessary_samples``, but the noise need not be Gaussian.
     delta : float
         The guarantee may fail with at most this probability, over the draw of the points.
 

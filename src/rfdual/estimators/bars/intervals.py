@@ -171,9 +171,13 @@ def error_bars(
     ----------
     kernel : kernel
         Anything that ``as_kernel`` takes.
-    points, labels, queries : arrays of shapes (n, d), (n,) and (q, d)
-        Points may repeat. Data frames are matched by column name. Memory beyond the arrays
-        themselves does not grow with q.
+    points : array of shape (n, d)
+        The observed inputs. Repeats are allowed.
+    labels : array of shape (n,)
+        The measured values of f at the points.
+    queries : array of shape (q, d)
+        The inputs that get an interval. Data frames are matched by column name. Memory beyond the
+        arrays themselves does not grow with q.
     radius : float
         A bound on the RKHS norm of f - ``offset``. Labels can refute it, but never confirm it.
     eps : float, optional

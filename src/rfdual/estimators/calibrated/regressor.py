@@ -210,6 +210,7 @@ class CalibratedRegressor(RegressorMixin, BaseEstimator):
         Parameters
         ----------
         level : float
+            The level of the intervals that are tested, as in ``predict_interval``.
 
         Returns
         -------

@@ -66,7 +66,9 @@ class TunedKernel:
     categories : tuple of int
         The indices of the categorical inputs, in which two rows are at distance 0 or 1.
     transform : LabelTransform or None
+        The map applied to skewed labels before the fit, if any.
     trend : Trend or None
+        The linear part of the process, if any.
     """
 
     nu: float
