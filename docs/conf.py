@@ -80,6 +80,7 @@ autodoc_default_options = {
     "exclude-members": "set_fit_request, set_predict_request, set_score_request",
     "member-order": "bysource",
 }
+napoleon_use_param = False  # else parameters that share a description each repeat it
 napoleon_custom_sections = [("Attributes", "params_style")]  # allows "lower, upper : float"
 copybutton_prompt_text = r">>> |\.\.\. ?|\$ "  # only the lines after a prompt are copied, if any
 copybutton_prompt_is_regexp = True

@@ -7,8 +7,11 @@
 # mean square at the points is at most $\varepsilon$. Proposition 3 of arXiv:2305.05642v1 says that,
 # for any points,
 #
-# $$I(0) \le \inf_T \sup_{\Vert f \Vert \le 1} \Vert T(f(x_1), \dots, f(x_n)) - f
-# \Vert_{\mathcal{M}} \le 2 I(0).$$
+# $$\begin{aligned}
+# I(0) &\le \inf_T \sup_{\Vert f \Vert \le 1}
+# \Vert T(f(x_1), \dots, f(x_n)) - f \Vert_{\mathcal{M}} \\
+# &\le 2 I(0).
+# \end{aligned}$$
 #
 # Eq. 9 adds that an estimate in the ball that misses the data by a root mean square of
 # $\varepsilon$ has an error of at most $2I(\varepsilon/2)$.

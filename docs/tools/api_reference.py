@@ -111,10 +111,13 @@ def _entry(item: Any, path: str) -> str:
 
 
 def entries() -> str:
+    """Empty parentheses after a class hide a constructor that users do not call."""
     parts = []
     for heading, names in API_GROUPS.items():
-        parts += [f"## {heading}", *(_entry(getattr(rfdual, n), f"rfdual.{n}") for n in names)]
+        parts.append(f"## {heading}")
+        for name in names:
+            path = f"rfdual.{name}()" if name == "ErrorBars" else f"rfdual.{name}"
+            parts.append(_entry(getattr(rfdual, name), path))
     parts += ["## Results", "The functions above return these types. You need not import them."]
-    # The empty parentheses hide a constructor that users do not call.
     parts += [_entry(item, f"{item.__module__}.{item.__name__}()") for item in result_types()]
     return "\n\n".join(parts)

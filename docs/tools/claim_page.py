@@ -14,7 +14,7 @@ _VERDICTS = Path(__file__).parents[2] / "results/verdicts.json"
 
 def _opening(claim: Claim) -> list[str]:
     (item,) = (i for i in json.loads(_VERDICTS.read_bytes())["claims"] if i["id"] == claim.id)
-    subject = ", on a result of ours, since the paper states none here" if is_ours(item) else ""
+    subject = ", on a statement that we chose" if is_ours(item) else ""
     return [
         f"# {claim_label(claim.id)}: {claim.title}",
         claim.summary,

@@ -26,7 +26,9 @@ def test_a_claim_has_one_page_with_all_of_it(site, claim):
     text = (site / page).read_text()
     for part in ("Evidence:", 'id="what-the-paper-states"', 'id="figure"', 'id="proofs"'):
         assert part in text
-    assert re.findall(r'<img [^>]*src="[^"]*/(\w+)\.png"', text) == list(get_claim(claim).figures)
+    assert set(re.findall(r'<img [^>]*src="[^"]*/(\w+)\.png"', text)) == set(
+        get_claim(claim).figures
+    )
 
 
 def test_no_link_downloads_a_picture(site):

@@ -48,7 +48,7 @@ def page(*claims):
 @pytest.mark.parametrize(
     ("sharpness", "words"),
     [
-        (by_ratio([1, 1], [1.01, 7], ""), "agree to within 5%"),
+        (by_ratio([1, 1], [1.012, 7], ""), "agree to within 2%"),
         (by_ratio(1, 1 + 1e-9, ""), "agree to within 0.01%"),
         (by_ratio([1, 1], [1.01, 7], "", case="neural"), "a factor of 1.01 to 7"),
         (by_ratio([1, 1], [1.01, 7], "", share_of_trivial=[0.99, 0.5]), "a factor of 7"),
@@ -107,7 +107,7 @@ def test_the_line_under_the_title_names_what_did_not_simply_hold():
     line = re.search(r'id="held">(.*?)</p>', page(*claims), re.DOTALL)[1]
     words = " ".join(re.sub("<.*?>", "", line).split())
     assert "1 of 4 tested statements" in words and "weak for 1 of the 4" in words
-    assert "Lemma 2 holds only after a correction. The rest stands." in words
+    assert "Lemma 2 is false as printed, and holds after a correction. The rest stands." in words
     assert "violated for Lemma 3" in words and "cannot tell for Lemma 4" in words
 
 
@@ -118,7 +118,7 @@ def test_each_picture_has_its_name_and_the_first_shows_the_main_check():
     assert [(picture["name"], picture["checks"]) for picture in found] == [
         ("panel (a)", ["main"]),
         ("panel (b)", ["other"]),
-        ("the figure “in full”", ["main"]),
+        ("figure (c)", ["main"]),
     ]
 
 
@@ -131,9 +131,8 @@ def test_a_failure_replaces_the_finding():
 
 @pytest.mark.parametrize("verdict", ["holds", "fails"])
 def test_a_main_result_says_when_the_run_does_not_confirm_it(verdict):
-    picture = {"widths": {"duality": 50}, "narrow": [], "panels": [], "checks_shown": {}}
+    picture = {"widths": {"duality": 50}, "narrow": [], "panels": []}
     picture["extras"] = [["duality", "Two *sides*."]]
-    picture["pictures"] = pictures_of(picture, {"main_check": "main"})
     text = page(claim(verdict, id="theorem_12", **picture))
     assert (
         text.index("What held") < text.index("Estimation equals") < text.index('alt="Two sides."')

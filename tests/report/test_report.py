@@ -86,8 +86,8 @@ def test_the_report_shows_the_stored_numbers(finished):
 
 def test_a_page_opens_with_the_claim_and_a_link_to_the_main_checks_panel(finished):
     opening, _, rest = (finished / f"results/report/{CLAIM}.html").read_text().partition("<h2")
-    assert 'class="lead">In high dimension' in opening and 'href="#picture-1"' in opening
-    assert 'href="#picture-1"' in re.search(r'<tr id="check-mean_square">.*?</tr>', rest, re.S)[0]
+    assert 'class="lead">In high dimension' in opening and 'href="#panel-a"' in opening
+    assert 'href="#panel-a"' in re.search(r'<tr id="check-mean_square">.*?</tr>', rest, re.S)[0]
 
 
 def test_the_commands_for_one_claim_end_in_agreement(finished):

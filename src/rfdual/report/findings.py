@@ -1,5 +1,6 @@
 """What the report says of each claim, from its verdict and checks."""
 
+import math
 from collections.abc import Mapping, Sequence
 from string import ascii_lowercase
 from typing import Any
@@ -8,14 +9,19 @@ KINDS = {  # the word for each kind of correction, its plural and its meaning, t
     "error": (
         "error",
         "errors",
-        "A numbered statement is false, and no other constant mends it.",
+        "A numbered statement is false, and needs more than a typo mended.",
     ),
     "proof": (
         "gap in a proof",
         "gaps in proofs",
         "The statement stands, but a step of its proof does not.",
     ),
-    "slip": ("slip", "slips", "A typo whose meaning is plain, or that changes only a constant."),
+    "slip": (
+        "slip",
+        "slips",
+        "A typo whose meaning is plain, or that changes only a constant once the features are "
+        "fixed. It does not change the verdict.",
+    ),
     "transcription": (
         "fault of our copy",
         "faults of our copy",
@@ -23,7 +29,7 @@ KINDS = {  # the word for each kind of correction, its plural and its meaning, t
     ),
     None: ("note", "notes", "A correction whose kind is not given."),
 }
-CASES = {"best": "In the best case that we ran", "neural": "For neural features or kernels"}
+CASES = {"best": "In the best case that we ran", "neural": "In cases from neural networks"}
 
 
 def _rounded(ratio: float) -> str:
@@ -50,8 +56,8 @@ def sharpness_words(sharpness: Mapping[str, Any]) -> str:
     if kind == "unknown":
         return "this run does not measure how near the two sides are"
     if kind == "attained":
-        gap = float(sharpness["value"]) - 1
-        return f"the two sides agree to within {'0.01' if abs(gap) < 1e-4 else '5'}%"
+        gap = 100 * abs(float(sharpness["highest"] or sharpness["value"]) - 1)
+        return f"the two sides agree to within {math.ceil(gap) if gap > 0.01 else 0.01}%"
     if kind == "power":
         return _rates(sharpness)
     least = float(sharpness["value"])
@@ -87,20 +93,15 @@ def sharpness_of(item: Mapping[str, Any]) -> list[dict[str, str]]:
 
 
 def pictures_of(claim: Mapping[str, Any], item: Mapping[str, Any]) -> list[dict[str, Any]]:
-    """The panels and then the further figures, each with its label and the checks that it shows."""
-    several = len(claim["panels"]) > 1
-    letters = dict(zip(dict(claim["panels"]), ascii_lowercase, strict=False)) if several else {}
-    found: list[dict[str, Any]] = []
-    for stem, caption in [*claim["panels"], *claim["extras"]]:
-        shown = claim["checks_shown"].get(stem, [])
-        letter = letters.get(stem, "")
-        name = f"panel ({letter})" if letter else "the figure"
-        if stem in dict(claim["extras"]):
-            name = f"the figure “{stem.replace('_', ' ')}”"
-        if not found:  # the first panel always shows the main check
-            shown = [item["main_check"], *shown]
-        picture = {"stem": stem, "anchor": f"picture-{len(found) + 1}", "caption": caption}
-        found.append(picture | {"letter": letter, "name": name, "checks": shown})
+    """The panels and then the further figures, each with its letter and the checks that it shows."""
+    panels, found = dict(claim["panels"]), []
+    pictures = [*claim["panels"], *claim["extras"]]
+    for letter, (stem, caption) in zip(ascii_lowercase, pictures, strict=False):
+        checks = [item["main_check"]] if letter == "a" else []
+        checks += claim["checks_shown"].get(stem, [])
+        name = f"panel ({letter})" if stem in panels else f"figure ({letter})"
+        picture = {"stem": stem, "caption": caption, "letter": letter}
+        found.append(picture | {"name": name, "checks": checks})
     return found
 
 

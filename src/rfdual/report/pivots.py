@@ -47,7 +47,10 @@ def _estimate(mean: float, low: float, high: float) -> str:
 
 
 class Rows(pd.DataFrame):
-    """Rows of a tidy table. A notebook shows them whole, with one column for each quantity."""
+    """A pandas DataFrame of one experiment's rows, with the columns of the claim's table.
+
+    A notebook shows it with one column for each quantity, and explains the names.
+    """
 
     def explained(self, meanings: Mapping[str, str], experiment: str, order: list[str]) -> "Rows":
         self.attrs = {"meanings": dict(meanings), "experiment": experiment, "order": order}
