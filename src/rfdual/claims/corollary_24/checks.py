@@ -17,7 +17,7 @@ from rfdual.claims.common.comparisons import (
 from rfdual.claims.common.quoted import Quoted, at_largest
 from rfdual.claims.common.sharpness import by_exponents, by_ratio
 from rfdual.claims.common.tables import Results, summarise, tidy
-from rfdual.claims.corollary_24.plan import ACCURACY, DELTA
+from rfdual.claims.corollary_24.plan import count_limit
 from rfdual.experiments.fits.bounds import damping, two_point_constant
 from rfdual.protocol.check import Check, Sharpness
 
@@ -195,8 +195,7 @@ def _networks(rows: pd.DataFrame) -> list[Check]:
 
 def _counts(counts: pd.DataFrame) -> list[Check]:
     above_1, barron = counts[counts["p"] > 1], counts[counts["p"] == 1]
-    ratio = ACCURACY ** -(above_1["p"] / (above_1["p"] - 1))
-    in_any_dim = (8 * ratio + 2) * np.log(4 * (ratio + 1) / DELTA)
+    in_any_dim = above_1["p"].map(count_limit)
     return [
         ours(
             "For p > 1, the features needed stay bounded as d grows",

@@ -11,8 +11,8 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from rfdual.claims.common.plots import COLOURS, GREY, count_band, finish, select
-from rfdual.claims.common.ticks import powers_of_ten
-from rfdual.claims.corollary_24.plan import ACCURACY
+from rfdual.claims.common.ticks import power_of_ten, powers_of_ten
+from rfdual.claims.corollary_24.plan import ACCURACY, count_limit
 
 _TOP = 15  # log10 of the count at which the axis is cut
 _AFFINE: dict[str, Any] = {"color": GREY, "alpha": 0.18, "linewidth": 0}
@@ -43,6 +43,11 @@ def draw(table: pd.DataFrame) -> Figure:
         affine = necessary.index[_by_dim(table, "affine_error", p) <= ACCURACY]
         if len(affine):
             ax.axvspan(affine[0], affine[-1], zorder=0.5, **_AFFINE)
+        limit = count_limit(p) if p > 1 else max(count_limit(q) for q in _SPACES if q > 1)
+        ax.axhline(np.log10(limit), color=GREY, linestyle=":")
+        if necessary.iloc[-1] > _TOP:
+            end = f"↑ {power_of_ten(necessary.iloc[-1] // 1)} at\n$d$ = {necessary.index[-1]:g}"
+            ax.text(1, 1.01, end, transform=ax.transAxes, color=colour, ha="right", va="bottom")
         # The Barron band fills the upper left of its panel.
         corner, side = ((0.98, 0.3), "right") if p == 1 else ((0.06, 0.97), "left")
         style: dict[str, Any] = {"color": colour, "ha": side, "va": "top"}
@@ -57,7 +62,8 @@ def draw(table: pd.DataFrame) -> Figure:
     key = [
         Line2D([], [], color=GREY, linestyle="--", label="proved enough"),
         Line2D([], [], color=GREY, label="proved necessary"),
+        Line2D([], [], color=GREY, linestyle=":", label="bound for every $d$ if p > 1"),
         Patch(label="an affine function is enough", **_AFFINE),
     ]
-    figure.legend(handles=key, loc="outside lower center", ncols=3 if letters > 75 else 1)
+    figure.legend(handles=key, loc="outside lower center", ncols=2 if letters > 75 else 1)
     return figure

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from rfdual.claims.common.cases import leading_case
-from rfdual.claims.common.plots import COLOURS, GREY, curve, finish, select
+from rfdual.claims.common.plots import COLOURS, GREY, NARROWEST_PAIR, curve, finish, select
 
 BLUE, ORANGE = COLOURS[:2]
 _CURVES: dict[str, tuple[str, dict[str, Any]]] = {
@@ -49,19 +49,30 @@ def draw(table: pd.DataFrame) -> Figure:
     dims, most = rows["dim"].unique(), rows["n"].max()
     leading, case = leading_case(rows, min(dims, key=lambda dim: abs(dim - 30)))
     width, size = matplotlib.rcParams["figure.figsize"][0], matplotlib.rcParams["font.size"]
-    figure = Figure(figsize=(width, 0.35 * width + 0.33 * size), layout="constrained")
+    narrow = 72 * width < NARROWEST_PAIR * size
+    height = 0.95 * size if narrow else 0.35 * width + 0.33 * size
+    figure = Figure(figsize=(width, height), layout="constrained")
     title = "One trained network: accurate on average, but not at every input"
     figure.suptitle(textwrap.fill(title, int(115 * width / size)))
-    axes = figure.subplot_mosaic("nd;kk;cs", height_ratios=[5, 0.9, 4])
+    if narrow:
+        axes = figure.subplot_mosaic("n;d;k;c;s", height_ratios=[5, 5, 2.5, 4, 4])
+    else:
+        axes = figure.subplot_mosaic("nd;kk;cs", height_ratios=[5, 0.9, 4])
     axes["d"].sharey(axes["n"])
 
     _errors(axes["n"], leading, "n")
-    finish(axes["n"], "More samples", "samples $n$", "error / norm of a neuron", "xy", case=case)
+    ylabel = "error / norm of a neuron"
+    finish(axes["n"], "More samples", "samples $n$", ylabel, "xy", case=case)
     _errors(axes["d"], rows[rows["n"] == most], "dim")
-    finish(axes["d"], "More dimensions", "dimension $d$", "", "xy", case=f"$n$ = {most:g}")
+    ylabel = ylabel if narrow else ""
+    finish(axes["d"], "More dimensions", "dimension $d$", ylabel, "xy", case=f"$n$ = {most:g}")
     axes["d"].set_xticks(dims)
+    level = axes["d"].axhline(most**-0.5, color="black", linewidth=0.7)
+    axes["d"].annotate(
+        r"$1/\sqrt{n}$", (1, 0), (0, -2), level, "offset points", ha="right", va="top"
+    )
     labels = [label for label, _ in _CURVES.values()]
-    axes["k"].legend(axes["n"].lines, labels, loc="center", ncols=2)
+    axes["k"].legend(axes["n"].lines, labels, loc="center", ncols=1 if narrow else 2)
     axes["k"].axis("off")
     _great_circle(axes["c"], axes["s"], leading, case)
     return figure

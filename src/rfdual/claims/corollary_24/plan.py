@@ -1,5 +1,6 @@
 """The settings and jobs of Corollary 24."""
 
+import math
 from itertools import product
 from typing import Annotated, Literal
 
@@ -42,6 +43,12 @@ class Corollary24Settings(Settings):
         description="Numbers of samples on which a network is trained"
     )
     network_repetitions: Repetitions = Field(description="Training sets drawn in each dimension")
+
+
+def count_limit(p: float) -> float:
+    """For p > 1, a number of features that reaches ``ACCURACY`` in every dimension."""
+    ratio = math.pow(ACCURACY, -p / (p - 1))
+    return (8 * ratio + 2) * math.log(4 * (ratio + 1) / DELTA)
 
 
 def _constants_job(settings: Corollary24Settings) -> Job:
