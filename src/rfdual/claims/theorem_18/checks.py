@@ -75,6 +75,7 @@ def _has_slope(
 
 def _rate_checks(atoms: pd.DataFrame) -> list[Check]:
     def follows(name: str, text: str, rows: pd.DataFrame) -> Check:
+        text += f" The slope may be off by {SLOPE_TOLERANCE:.0%}."
         return _has_slope(name, text, rows, rows["rate"], SLOPE_TOLERANCE * rows["rate"].abs())
 
     slopes = summarise(_atom_slopes(atoms), [*ATOM_CASE, "rate"], ["slope"])
@@ -136,6 +137,7 @@ def _example_checks(examples: pd.DataFrame) -> list[Check]:
 def _sphere_checks(sphere: pd.DataFrame, delta: float) -> list[Check]:
     def under_bound(name: str, text: str, rows: pd.DataFrame) -> Check:
         rows = rows[rows["bound"] < rows["trivial"]]
+        text += r" It may fail in a share $\delta$ of the draws."
         text += " Only values of $m$ where the bound is below the error of predicting 0 count."
         measured = Ends(rows["lower"], rows["upper"])
         return usually_at_most(name, text, measured, rows["bound"], failure_probability=delta)
@@ -159,8 +161,9 @@ def _sphere_checks(sphere: pd.DataFrame, delta: float) -> list[Check]:
 def _cap_checks(caps: pd.DataFrame) -> list[Check]:
     slopes, halfway = summarise(_cap_slopes(caps), ["dim"], ["slope"]), (TRUE_EXPONENT - STATED) / 2
     text = "For ReLU at $d = 3$ and $p = 2$, the error is proportional to the gap to the power "
-    true = _has_slope("sphere_exponent", text + "$5/4$.", slopes, TRUE_EXPONENT, halfway)
-    stated = _has_slope("sphere_attains_rate", text + "$1/2$.", slopes, STATED, halfway)
+    within = f", to within {halfway:g} in the exponent."
+    true = _has_slope("sphere_exponent", text + "$5/4$" + within, slopes, TRUE_EXPONENT, halfway)
+    stated = _has_slope("sphere_attains_rate", text + "$1/2$" + within, slopes, STATED, halfway)
     advice = "Raise `cap_repetitions`, or give `cap_widths` a wider range."
     return [
         ours("The true exponent in three dimensions", true, advice=advice),
