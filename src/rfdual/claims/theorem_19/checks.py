@@ -29,6 +29,7 @@ _ERRORS = ["lp_fit", "least_norm", "best_ridge", "over_best_ridge"]
 _FIT = r"the $\ell_p$ fit"
 # Room for the interval and for terms of lower order; neighbouring rates differ by 1/6 or more.
 _SLOPE_TOLERANCE = 0.1
+_WITHIN = f", to within {_SLOPE_TOLERANCE} in the exponent."
 
 
 def _separation(results: Results) -> pd.DataFrame:
@@ -119,24 +120,25 @@ def _sample_checks(parities: pd.DataFrame, separation: pd.DataFrame) -> list[Che
         ours(
             "The fit beats every kernel", beyond, advice="Extend `parity_dims` and `sparse_dims`."
         ),
-        ours("Ridge regression is slower, but has no curse of dimension", floor, advice=advice),
+        ours("Ridge regression is near the lower bound for kernels", floor, advice=advice),
     ]
 
 
 def _rate_checks(noise: pd.DataFrame, features: pd.DataFrame) -> list[Check]:
     def in_noise(name: str, quantity: str, who: str) -> Check:
-        text = f"With noise, the squared error of {who} falls at least as fast as $n^{{-1/2}}$."
+        text = f"With noise, the squared error of {who} falls at least as fast as $n^{{-1/2}}$"
         slopes = _slopes(noise, quantity, "regime")
-        return rate(name, text, slopes, "<=", -0.5, atol=_SLOPE_TOLERANCE)
+        return rate(name, text + _WITHIN, slopes, "<=", -0.5, atol=_SLOPE_TOLERANCE)
 
     def in_width(name: str, quantity: str, who: str) -> Check:
-        text = f"With infinite data, the squared error of {who} falls like $m^{{-2/p'}}$."
+        text = f"With infinite data, the squared error of {who} falls like $m^{{-2/p'}}$"
+        text += _WITHIN
         stated = 2 / np.unique(features["p"]) - 2
         return rate(name, text, _slopes(features, quantity), "=", stated, atol=_SLOPE_TOLERANCE)
 
-    text = r"With $\sqrt n$ distinct features, the fit's error falls no faster than $n^{-1/2}$."
+    text = r"With $\sqrt n$ distinct features, the fit's error falls no faster than $n^{-1/2}$"
     critical = _slopes(noise.query("regime == 'critical'"), "error")
-    sharp = rate("noise_term_is_sharp", text, critical, ">=", -0.5, atol=_SLOPE_TOLERANCE)
+    sharp = rate("noise_term_is_sharp", text + _WITHIN, critical, ">=", -0.5, atol=_SLOPE_TOLERANCE)
     squares = in_noise("noise_least_squares", "least_squares", "least squares")
     zero_in_noise = control(in_noise("noise_zero", "zero", "predicting 0"))
     zero_in_width = control(in_width("width_zero", "zero", "predicting 0"))
@@ -171,14 +173,23 @@ def _width_checks(widths: pd.DataFrame) -> list[Check]:
 def _gain_checks(gains: pd.DataFrame, outside: pd.DataFrame) -> list[Check]:
     """No theorem promises these, so each interval is open on one side and a miss is undecided."""
     rows = _on_sphere(pd.concat([gains.query("p == p.min()"), outside], ignore_index=True))
-    many, few = rows.query("ratio == ratio.max()"), rows.query("ratio == 2")
-    highest = many.query("target != 'singular'").query("dim == dim.max()")
+    widest = rows.query("ratio == ratio.max()")
+    in_largest_dim = widest.query("target != 'singular'").query("dim == dim.max()")
+    many = widest, "at the largest $m/n$, over all dimensions run"
+    few = rows.query("ratio == 2"), "at $m = 2n$, over all dimensions run"
+    highest = in_largest_dim, "at the largest $m/n$ and $d$"
+    densities = {"singular": "an infinite peak", "peaked": "a peak", "spread": "no peak"}
 
-    def finding(name: str, title: str, among: pd.DataFrame, target: str, **limit: float) -> Check:
+    def finding(
+        name: str, title: str, case: tuple[pd.DataFrame, str], target: str, **limit: float
+    ) -> Check:
+        among, where = case
         low, high = _geometric(among[among["target"] == target], ["target"], "over_best_ridge")
         [(side, value)] = limit.items()
-        text = "The fit's squared error, divided by that of tuned ridge regression, has a 95% "
-        text += f"interval {side} {value:g}."
+        text = (
+            f"With {densities[target]} and {where}, the fit's squared error divided by that of "
+            f"tuned ridge regression has a 95% interval {side} {value:g}."
+        )
         compare, ends = (at_most, (0.0, high)) if side == "below" else (at_least, (low, np.inf))
         advice = "Raise `gain_repetitions`, or add a larger value to `gain_ratios`."
         return ours(title, compare(name, text, Ends(*ends), value), advice=advice)
@@ -201,6 +212,7 @@ def _bound_checks(bounded: pd.DataFrame, examples: pd.DataFrame) -> list[Check]:
     text = r"The squared error is under our explicit bound in a share $1 - 3\delta$ of fits."
     explicit = usually("explicit_bound", text, "error", "bound", 3)
     text = "Some model within the constraint has an error on the sample below our explicit bound."
+    text += r" It may fail in a share $\delta$ of the draws."
     lemma_31 = usually("lemma_31", text, "misfit", "misfit_bound", 1)
     text = r"At least one of the two terms $M\log(1/\delta)$ holds with a constant up to 1000."
     needed = examples.groupby("scarce")["printed_constant"].max().min()

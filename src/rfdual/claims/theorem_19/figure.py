@@ -12,7 +12,7 @@ def samples(ax: Axes, table: pd.DataFrame) -> None:
     rows = select(table, "parities", "over_term")
     for series, (p, fits) in enumerate(rows[rows["method"] == "lp_fit"].groupby("p")):
         curve(ax, fits, "dim", series=series, label=f"$\\ell_p$ fit, p = {p:g}")
-    label = f"tuned ridge (scaled as p = {rows['p'].min():g})"
+    label = f"tuned ridge, divided as for p = {rows['p'].min():g}"
     curve(ax, rows[rows["method"] == "ridge"], "dim", series=RIVAL, label=label)
     ax.axhline(1.0, color=GREY, linestyle="--", label="$p'\\|f\\|^2$ samples")
     title = "The target's norm sets the number of samples needed"
@@ -35,6 +35,7 @@ def any_width(ax: Axes, table: pd.DataFrame) -> None:
     curve(ax, select(table, "widths", "least_norm"), "ratio", series=3, label="minimum norm")
     curve(ax, select(table, "widths", "best_ridge"), "ratio", "other", RIVAL, "tuned ridge")
     ax.axhline(1.0, color=GREY, linestyle=":", label="predicting 0")
+    ax.axhline(0.5, color=GREY, linestyle="--", label="threshold")
     finish(ax, "Few or many features", "features per sample, $m/n$", "relative squared error", "xy")
 
 
