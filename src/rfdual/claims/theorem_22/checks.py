@@ -102,7 +102,8 @@ def _on_the_circle(circle: pd.DataFrame) -> list[Check]:
     uniform = usually_at_most(
         "uniform_error",
         "On the circle, the uniform error of least squares on the ball is at most the theorem's "
-        "bound with our constants, wherever that is below the error of predicting 0.",
+        "bound with our constants, wherever that is below the error of predicting 0. It may fail "
+        r"in a share $2\delta$ of the draws.",
         Ends(rows["ball_uniform"], rows["ball_upper"]),
         rows["explicit_bound"],
         failure_probability=failures,
@@ -117,7 +118,7 @@ def _on_the_circle(circle: pd.DataFrame) -> list[Check]:
     affine = usually_at_most(
         "affine_fit",
         "The uniform error of an affine fit is at most the theorem's bound, for the kernels whose "
-        "eigenvalues follow a power law.",
+        r"eigenvalues follow a power law. It may fail in a share $2\delta$ of the draws.",
         rough["affine"],
         rough["explicit_bound"],
         failure_probability=failures,
@@ -158,7 +159,8 @@ def _on_the_sphere(fits: pd.DataFrame) -> list[Check]:
     training = usually_at_most(
         "training_error",
         r"On the sample, the mean squared error on every target is at most "
-        r"$2\varsigma\sqrt{\kappa/n}\,(1 + \sqrt{2\log(1/\delta)})$.",
+        r"$2\varsigma\sqrt{\kappa/n}\,(1 + \sqrt{2\log(1/\delta)})$. It may fail in a share "
+        r"$\delta$ of the draws.",
         rows["training_error"],
         rows["training_bound"],
         failure_probability=fits["delta"].max(),
@@ -182,7 +184,8 @@ def _lemma_38(gaps: pd.DataFrame) -> Check:
     lemma = usually_at_most(
         "lemma_38",
         r"A function in the unit ball with a root mean square of $\varepsilon$ on the sample is "
-        r"nowhere above $\min_m \Lambda(m) + \sqrt{m\,(2\varepsilon^2 + c)}$. The proofs give $c$.",
+        r"nowhere above $\min_m \Lambda(m) + \sqrt{m\,(2\varepsilon^2 + c)}$. The proofs give $c$. "
+        r"The bound may fail in a share $\delta$ of the draws.",
         Ends(rows["lower"], rows["upper"]),
         rows["bound"],
         failure_probability=gaps["delta"].max(),

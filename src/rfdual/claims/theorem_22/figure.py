@@ -43,8 +43,8 @@ def ridge(ax: Axes, table: pd.DataFrame) -> None:
     rows = select(table, "rivals", "ridge_over_ball")
     for series, label, case in kernel_curves(rows[rows["dim"] > 2], 6):
         curve(ax, case, "n", series=series, label=label)
-    for index, (_, case) in enumerate(rows[rows["dim"] == 2].groupby("kernel")):
-        label = "" if index else "each kernel on the circle"
-        curve(ax, case, "n", series=None, label=label, marker="", linewidth=0.9)
+    for series, label, case in kernel_curves(rows[rows["dim"] == 2], 6):
+        style = {"color": GREY, "mfc": "white", "markersize": 4, "linewidth": 0.9}
+        curve(ax, case, "n", "measured", series, label, **style)
     ax.axhline(1, color="black", linestyle="--")
     finish(ax, "Ridge does about as well", _SIZE, "ridge's error / ball's", "x")
