@@ -73,6 +73,8 @@ def check(results: Results) -> list[Check]:
 
 def _rates(circle: pd.DataFrame) -> list[Check]:
     def falls(name: str, description: str, slopes: pd.DataFrame, power: str) -> Check:
+        description += r" The exponent may be off by half the distance between $\beta/(2\beta+1)$"
+        description += r" and $\beta/(2\beta+2)$."
         return rate(
             name, description, interval(slopes), "=", slopes[power], atol=slopes["tolerance"]
         )
