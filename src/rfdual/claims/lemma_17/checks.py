@@ -120,7 +120,7 @@ def sharpness(results: Results) -> list[Sharpness]:
     means = results["lq"].groupby(["family", "n", "q"], as_index=False)["scaled"].mean()
     means = means.assign(bound=np.sqrt(means["q"]), share=np.sqrt(means["q"] / means["n"]))
     relu = means.query("family == 'relu' and n == n.max()")
-    basis = r"the complexity against the corrected bound $\sqrt{q} M_q$ of part 1"
+    basis = r"the complexity against part 1's $\sqrt{q} M_q$, not the figure's smaller $G_q M_q$"
     return [
         by_ratio(means["scaled"], means["bound"], basis, share_of_trivial=means["share"]),
         by_ratio(
