@@ -14,7 +14,7 @@ from rfdual.claims.common.comparisons import (
 from rfdual.claims.common.sharpness import NEURAL, by_ratio
 from rfdual.claims.common.tables import Results, summarise, tidy
 from rfdual.experiments.fits.bounds import damping
-from rfdual.protocol.check import Case, Check, Sharpness
+from rfdual.protocol.check import NEAR_TRIVIAL, Case, Check, Sharpness
 
 CASE = ["kernel", "dim", "n"]
 DESIGNS = ("flat", "box", "random", "greedy")
@@ -103,7 +103,11 @@ def sharpness(results: Results) -> list[Sharpness]:
         share = rows["floor"] / rows["trivial"]
         return by_ratio(rows["floor"], rows["upper"], basis, case=case, share_of_trivial=share)
 
-    found = [exact(errors, "best", "a proved upper bound on the error, against the floor")]
+    basis = (
+        "a proved upper bound on the error against the floor, leaving out floors above "
+        f"{NEAR_TRIVIAL:.0%} of the error of predicting 0"
+    )
+    found = [exact(errors, "best", basis)]
     if len(neural):
         basis = "the error from random or greedy points at the largest $n$, against the floor"
         found.append(exact(neural, "neural", basis))
