@@ -47,7 +47,7 @@ def dry_run_seconds(config: dict) -> float:
 
 if __name__ == "__main__":
     jobs = job_count(DEFAULT)
-    large = with_dims(min(9 * jobs // (job_count(with_dims(1)) - jobs) + 1, 240))
+    large = with_dims(240)  # a list in the config holds at most 250 values
     ratio = dry_run_seconds(large) / dry_run_seconds(DEFAULT)
     report(f"dry run of {job_count(large)} results over the default's {jobs}", ratio, at_most=10)
     if (ROOT / "results/report/index.html").is_file():

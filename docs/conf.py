@@ -111,8 +111,8 @@ def _complete_page(_app: Sphinx, name: str, source: list[str]) -> None:
 
 
 def _link_to_reference(_app: Sphinx, page: nodes.document) -> None:
-    """Make each public name in backticks a link to its entry."""
-    for code in list(page.findall(nodes.literal)):
+    """Make each public name in backticks, or given as a type, a link to its entry."""
+    for code in list(page.findall(lambda node: isinstance(node, nodes.literal | nodes.emphasis))):
         name = re.fullmatch(r"(?:rfdual\.)?(\w+)(?:\(.*\)|\.\w+)?", code.astext())
         linked = isinstance(code.parent, nodes.reference | nodes.title | addnodes.pending_xref)
         if name and name[1] in REFERENCE and not linked:

@@ -1,5 +1,5 @@
 # %% [markdown]
-# # Corollary 26: smooth activations escape the curse of dimension
+# # Corollary 26: with weights of norm 1, smooth activations escape the curse of dimension
 #
 # **The statement** (arXiv:2305.05642v1). Let the weights be uniform on the unit sphere, and let the
 # $k$-th derivative of the activation $\sigma$ be at most a constant times $k!$. Then least squares

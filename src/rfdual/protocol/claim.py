@@ -56,7 +56,7 @@ class Claim:
     Attributes
     ----------
     summary
-        What is claimed, in one plain sentence with no formula.
+        What is claimed, in a plain sentence or two with no formula.
     statement
         What the paper states. What we prove beyond it goes in ``ours``.
     finding

@@ -93,7 +93,7 @@ def sharpness_of(item: Mapping[str, Any]) -> list[dict[str, str]]:
 
 
 def pictures_of(claim: Mapping[str, Any], item: Mapping[str, Any]) -> list[dict[str, Any]]:
-    """The panels and then the further figures, each with its letter and the checks that it shows."""
+    """The panels, then the further figures, each with its letter and the checks that it shows."""
     panels, found = dict(claim["panels"]), []
     pictures = [*claim["panels"], *claim["extras"]]
     for letter, (stem, caption) in zip(ascii_lowercase, pictures, strict=False):
