@@ -10,7 +10,7 @@ from matplotlib import rcParams
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
-from rfdual.claims.common.plots import CASE_LABEL
+from rfdual.claims.common.plots import CASE_LABEL, is_narrow
 from rfdual.report.labels import place_legend_inside, spread_end_labels
 from rfdual.report.layout import Panel, lay_out
 from rfdual.report.style import recolour
@@ -87,12 +87,21 @@ def at_height(draw: Callable[..., Drawing], height: float, font_size: float) -> 
             return drawing
 
 
+def _is_one_panel(figure: Figure) -> bool:
+    return len(figure.axes) == 1 and not figure.legends and not figure.texts
+
+
 def draw_whole(
     module: str, table: pd.DataFrame, look: Mapping[str, Any], height: float | None = None
 ) -> Drawing:
     """A further figure, which its module's ``draw(table)`` returns."""
     figure = importlib.import_module(module).draw(_with_leading_case(table, look))
     _apply_look(figure, look)
+    if is_narrow() and height is None and _is_one_panel(figure):
+        figure.set_layout_engine("none")  # ours wraps the title, and finds room for the legend
+        figure.axes[0].tick_params(labelsize=look["font_size"] - 1)  # as in draw_panels
+        lay_out(figure, figure.axes, look["font_size"])
+        return Drawing(figure, {})
     figure.set_figheight(height or figure.get_figheight())
     if engine := figure.get_layout_engine():
         engine.execute(figure)

@@ -31,10 +31,15 @@ _LINES: dict[str, dict[str, Any]] = {
 }
 
 
+def is_narrow() -> bool:
+    """Whether the page that is being drawn has no room for two panels abreast."""
+    width = 72 * matplotlib.rcParams["figure.figsize"][0]
+    return bool(width < NARROWEST_PAIR * matplotlib.rcParams["font.size"])
+
+
 def panels(title: str, rows: int = 1, columns: int = 1) -> tuple[Figure, list[Axes]]:
     """A titled figure and its axes, in reading order, for a module that has ``draw(table)``."""
-    width = matplotlib.rcParams["figure.figsize"][0]
-    narrow = 72 * width < NARROWEST_PAIR * matplotlib.rcParams["font.size"]
+    width, narrow = matplotlib.rcParams["figure.figsize"][0], is_narrow()
     if narrow:
         rows, columns = rows * columns, 1
     height = width * (0.06 + rows * (0.95 if narrow else 0.55 if columns == 1 else 0.4))

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from rfdual.claims.common.cases import leading_case
-from rfdual.claims.common.plots import COLOURS, GREY, NARROWEST_PAIR, curve, finish, select
+from rfdual.claims.common.plots import COLOURS, GREY, curve, finish, is_narrow, select
 
 BLUE, ORANGE = COLOURS[:2]
 _CURVES: dict[str, tuple[str, dict[str, Any]]] = {
@@ -49,7 +49,7 @@ def draw(table: pd.DataFrame) -> Figure:
     dims, most = rows["dim"].unique(), rows["n"].max()
     leading, case = leading_case(rows, min(dims, key=lambda dim: abs(dim - 30)))
     width, size = matplotlib.rcParams["figure.figsize"][0], matplotlib.rcParams["font.size"]
-    narrow = 72 * width < NARROWEST_PAIR * size
+    narrow = is_narrow()
     height = 0.95 * size if narrow else 0.35 * width + 0.33 * size
     figure = Figure(figsize=(width, height), layout="constrained")
     title = "One trained network: accurate on average, but not at every input"
