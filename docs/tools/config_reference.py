@@ -19,6 +19,7 @@ from rfdual.protocol.settings import ActivationName, KernelName
 
 DEFAULTS = yaml.safe_load((Path(__file__).parents[2] / "config/config.yaml").read_bytes())
 _NOUNS = {"integer": "whole number", "number": "number", "string": "name"}
+_SIGNS = {"gt": ">", "ge": "≥", "lt": "<", "le": "≤"}
 _NAMES = {ActivationName: "[activations](#values)", KernelName: "[kernels](#values)"}
 
 
@@ -34,9 +35,8 @@ def _range(schema: Mapping[str, Any]) -> str:
     """The bounds of a number, of which a strict one is the tighter."""
     if "ge" in schema and "le" in schema and not {"gt", "lt"} & schema.keys():
         return f" from {_number(schema['ge'])} to {_number(schema['le'])}"
-    signs = {"gt": ">", "ge": "≥", "lt": "<", "le": "≤"}
     ends = [next((k for k in end if k in schema), None) for end in (("gt", "ge"), ("lt", "le"))]
-    return " and".join(f" {signs[end]} {_number(schema[end])}" for end in ends if end)
+    return " and".join(f" {_SIGNS[end]} {_number(schema[end])}" for end in ends if end)
 
 
 def _allowed(schema: Mapping[str, Any], annotation: Any) -> str:
@@ -98,7 +98,9 @@ def _keys(model: type[BaseModel], values: Mapping[str, Any], section: str) -> st
         else:
             value = values.get(name, field.default)
             default = "none" if value in (None, []) else f"`{_default(value)}`"
-            allowed = _allowed(schemas[name], field.annotation)
+            # Older pydantic leaves the bounds of a single number out of the schema.
+            bounds = {k: getattr(m, k) for m in field.metadata for k in _SIGNS if hasattr(m, k)}
+            allowed = _allowed(schemas[name] | bounds, field.annotation)
         rows.append([f"`{name}`", str(field.description), default, allowed])
     return table(["Key", "Meaning", "Default", "Allowed"], rows)
 

@@ -178,6 +178,7 @@ def test_a_misspelt_main_check_is_named_beside_the_checks(tmp_path):
 
 
 def test_a_cluster_job_finds_the_claim_from_the_frozen_plan(tmp_path):
+    pytest.importorskip("snakemake_executor_plugin_cluster_generic")
     write_claim(tmp_path / "my claims")
     options = ("--configfile", "my claims/mine.yaml", "--directory", "study", "--jobs", "1")
     cluster = ("--executor", "cluster-generic", "--cluster-generic-submit-cmd", "sh submit.sh")

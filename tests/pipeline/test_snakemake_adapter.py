@@ -155,6 +155,8 @@ def test_the_bar_follows_the_log_events(snakemake, monkeypatch, capsys):
 
 def test_in_a_log_each_update_of_the_bar_has_a_line(snakemake, monkeypatch, capsys):
     clock = itertools.count(step=60)  # so that no update is skipped as too soon after the last
+    monkeypatch.setenv("COLUMNS", "60")
+    monkeypatch.setenv("LINES", "24")
     monkeypatch.setattr("tqdm.std.time", lambda: next(clock))
     snakemake(plugin=run_progress)
     bars = [line for line in capsys.readouterr().err.split("\n") if "%" in line]

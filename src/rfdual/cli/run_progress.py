@@ -67,6 +67,7 @@ class LogHandler(LogHandlerBase):
             mininterval=30 if in_file else 0.5,
             miniters=0,
             leave=in_file,
+            ncols=200 if in_file else None,  # a cut at $COLUMNS would take the line's end
             bar_format=_BAR + "\n" if in_file else _BAR,
         )
 
