@@ -49,6 +49,7 @@ def page(*claims):
     ("sharpness", "words"),
     [
         (by_ratio([1, 1], [1.012, 7], ""), "agree to within 2%"),
+        (by_ratio(1, [0.975, 1], "", case="neural"), "agree to within 3%"),
         (by_ratio(1, 1 + 1e-9, ""), "agree to within 0.01%"),
         (by_ratio([1, 1], [1.01, 7], "", case="neural"), "a factor of 1.01 to 7"),
         (by_ratio([1, 1], [1.01, 7], "", share_of_trivial=[0.99, 0.5]), "a factor of 7"),

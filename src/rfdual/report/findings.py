@@ -56,7 +56,7 @@ def sharpness_words(sharpness: Mapping[str, Any]) -> str:
     if kind == "unknown":
         return "this run does not measure how near the two sides are"
     if kind == "attained":
-        gap = 100 * abs(float(sharpness["highest"] or sharpness["value"]) - 1)
+        gap = 100 * max(abs(float(sharpness[end] or 1) - 1) for end in ("value", "highest"))
         return f"the two sides agree to within {math.ceil(gap) if gap > 0.01 else 0.01}%"
     if kind == "power":
         return _rates(sharpness)
