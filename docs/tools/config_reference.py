@@ -62,8 +62,11 @@ def _default(value: Any) -> str:
     return _number(value) if isinstance(value, int | float) else str(value)
 
 
-def _between(low: float, high: float) -> str:
-    return _range({"ge": low, "le": high})
+def _parameter(name: str, words: str, ends: tuple[float, float] | None = None) -> tuple[str, str]:
+    """The default of a kernel's parameter, and ``words`` with its range in place of {}."""
+    default, low, high, _ = PARAMETERS[name]
+    low, high = ends or (low, high)
+    return f"`{_default(default)}`", words.format(_range({"ge": low, "le": high}))
 
 
 # Keys whose values a function checks, or whose default is not a value: default and allowed values.
@@ -77,12 +80,12 @@ _IN_WORDS = {
     "activations.NAME.function": ("required", "`file.py:name`"),
     "activations.NAME.files": ("none", "paths"),
     "kernels.NAME.family": ("none", "one of " + ", ".join(f"`{name}`" for name in FAMILIES)),
-    "kernels.NAME.depth": ("`1`", "a whole number" + _between(*PARAMETERS["depth"][1:3])),
-    "kernels.NAME.scale": ("`1`", "a number" + _between(*SPECTRUM_SCALES)),
-    "kernels.NAME.nu": ("`1.5`", f"a number{_between(*PARAMETERS['nu'][1:3])}, or `inf`"),
+    "kernels.NAME.depth": _parameter("depth", "a whole number{}"),
+    "kernels.NAME.scale": _parameter("scale", "a number{}", SPECTRUM_SCALES),
+    "kernels.NAME.nu": _parameter("nu", "a number{}, or `inf`"),
     "kernels.NAME.activation": ("none", "an [activation](#values)"),
-    "kernels.NAME.weight_norm": ("`1`", "a number" + _between(*PARAMETERS["weight_norm"][1:3])),
-    "kernels.NAME.bias": ("`0`", "a number"),
+    "kernels.NAME.weight_norm": _parameter("weight_norm", "a number{}"),
+    "kernels.NAME.bias": _parameter("bias", "a number"),
     "kernels.NAME.function": ("none", "`file.py:name`"),
     "kernels.NAME.files": ("none", "paths"),
 }

@@ -6,6 +6,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
+from rfdual.pipeline.locations import find
 from rfdual.protocol.settings import Dim, Finite, Grid, Settings
 
 _SEABORN_STYLES = [f"seaborn-{s}" for s in ("dark", "darkgrid", "ticks", "white", "whitegrid")]
@@ -56,11 +57,13 @@ class FigureSettings(Settings):
         """A file's path always has a slash in it, which distinguishes it from a style's name."""
         if style is None or style in _style_names():
             return style
-        for folder in (info.context or {}).get("folders", [Path()]):
-            if (folder / style).is_file():
-                _check_style_file(folder / style)
-                return f"./{os.path.relpath(folder / style)}"
-        raise ValueError(f"No such file or style; the styles are {', '.join(_style_names())}")
+        try:
+            path = find("file", style, (info.context or {}).get("folders", [Path()]))
+        except ValueError:
+            styles = ", ".join(_style_names())
+            raise ValueError(f"No such file or style; the styles are {styles}") from None
+        _check_style_file(path)
+        return f"./{os.path.relpath(path)}"
 
     @model_validator(mode="after")
     def _leaves_room(self) -> Self:

@@ -35,8 +35,13 @@ def _proofs(claim: Claim) -> Path:
     return claim.folder / "proofs.md"
 
 
-def _panel_stems(claim: Claim, panels: Sequence[str] = ()) -> list[str]:
-    return [f"panels/{claim.id}_{panel}" for panel in panels or claim.panels]
+def _stem(claim: Claim, picture: str) -> str:
+    """The file name of a panel or a further figure, without its extension."""
+    return f"panels/{claim.id}_{picture}" if picture in claim.panels else picture
+
+
+def _panel_stems(claim: Claim) -> list[str]:
+    return [_stem(claim, panel) for panel in claim.panels]
 
 
 def _wide_panels(claim: Claim) -> list[str]:
@@ -83,15 +88,13 @@ def notebook_rendering(claim: Claim, config: Mapping[str, Any]) -> Rendering:
 
 def _described(claim: Claim) -> dict[str, Any]:
     """Ordered items are lists of pairs, because a cache key ignores a mapping's order."""
-    stems = dict(zip(claim.panels, _panel_stems(claim), strict=True))
-    stems |= {name: name for name in claim.extra_figures}
     return {name: getattr(claim, name) for name in _TEXTS} | {
         "corrections": [*map(asdict, claim.corrections)],
         "panels": list(zip(_panel_stems(claim), claim.panels.values(), strict=True)),
         "figures": claim.figures,
         "wide_panels": _wide_panels(claim),
         "extras": list(claim.extra_figures.items()),
-        "checks_shown": {stems[name]: list(names) for name, names in claim.checks_shown.items()},
+        "checks_shown": {_stem(claim, p): list(names) for p, names in claim.checks_shown.items()},
         "columns": list(claim.columns.items()),
         "proofs": _proofs(claim).read_text(encoding="utf-8") if _proofs(claim).is_file() else "",
     }
@@ -107,7 +110,7 @@ def report_rendering(claims: Sequence[Claim], config: Mapping[str, Any]) -> Rend
         members += [f"{claim.id}.html", f"captions/{claim.id}.rst", f"tables/{claim.id}.csv"]
         members += [f"notebooks/{claim.id}.ipynb"]
         members += _files([f"figures/{s}" for s in (*claim.figures, *_panel_stems(claim))], formats)
-        wide = [*_panel_stems(claim, _wide_panels(claim)), *claim.extra_figures]
+        wide = [*(_stem(claim, panel) for panel in _wide_panels(claim)), *claim.extra_figures]
         members += [f"figures/narrow/{stem}.png" for stem in wide]
     pages = _templates("page.html", "parts.html", "style.css", "index.html", "results.html")
     pages += _templates("claim.html", "glossary.html", "reproduce.html")

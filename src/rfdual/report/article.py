@@ -8,7 +8,7 @@ from typing import Any
 
 from pylatexenc import latexencode
 
-from rfdual.report.findings import is_ours
+from rfdual.report.findings import is_ours, main_check_of
 from rfdual.report.pages import claim_label, strength
 from rfdual.report.references import bibtex
 
@@ -90,7 +90,7 @@ def _sharpness(case: Mapping[str, Any]) -> Iterator[Macro]:
 
 
 def _macros(item: Mapping[str, Any]) -> Iterator[Macro]:
-    main = next(check for check in item["checks"] if check["name"] == item["main_check"])
+    main = main_check_of(item)
     yield "verdict", _verdict(item), "The verdict"
     about = f"Main check ({main['status']}), in its tightest case: {main['description']}"
     yield "measured", _number(main["measured"], 4), about

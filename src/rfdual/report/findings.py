@@ -70,19 +70,19 @@ def sharpness_words(sharpness: Mapping[str, Any]) -> str:
     return factor
 
 
-def _main_check(item: Mapping[str, Any]) -> Mapping[str, Any]:
+def main_check_of(item: Mapping[str, Any]) -> Mapping[str, Any]:
     checks: Sequence[Mapping[str, Any]] = item["checks"]
     return next(check for check in checks if check["name"] == item["main_check"])
 
 
 def is_ours(item: Mapping[str, Any]) -> bool:
     """Whether the verdict is on a result of ours, because the paper states none there."""
-    return bool(_main_check(item)["kind"] == "ours")
+    return bool(main_check_of(item)["kind"] == "ours")
 
 
 def sharpness_of(item: Mapping[str, Any]) -> list[dict[str, str]]:
     """How near each case comes to the statement. There is none unless the main check is met."""
-    main = _main_check(item)
+    main = main_check_of(item)
     found = item["sharpness_cases"] if main["status"] == main["expected"] else []
     return [
         {"part": part["part"], "case": case, "words": sharpness_words(part), "basis": part["basis"]}

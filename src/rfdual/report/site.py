@@ -19,6 +19,7 @@ from rfdual.report.findings import (
     KINDS,
     corrections_of,
     is_ours,
+    main_check_of,
     pictures_of,
     sharpness_of,
     summary,
@@ -65,6 +66,7 @@ def _evidence(
     narrow = _narrow_pictures(claim, csv, look)
     described = {**item, **claim} | {
         "item": item | {"key": entries["aggregate"].record["key"]},
+        "main": main_check_of(item),
         "is_ours": is_ours(item),
         "sharpness": sharpness_of(item),
         "corrections": corrections_of(claim["corrections"], item["checks"]),

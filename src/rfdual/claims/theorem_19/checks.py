@@ -21,6 +21,7 @@ from rfdual.claims.common.quoted import Quoted, at_largest, span
 from rfdual.claims.common.sharpness import by_exponents
 from rfdual.claims.common.tables import Results, log_slopes, summarise, tidy
 from rfdual.claims.theorem_19 import bounds
+from rfdual.claims.theorem_19.plan import WIDTH_THRESHOLD
 from rfdual.protocol.check import Check, Sharpness
 
 _CASE = ["setting", "dim", "method", "p"]
@@ -156,7 +157,7 @@ def _rate_checks(noise: pd.DataFrame, features: pd.DataFrame) -> list[Check]:
 def _width_checks(widths: pd.DataFrame) -> list[Check]:
     def learns(name: str, quantity: str, who: str) -> Check:
         text = f"With noise, {who} has at most half the squared error of predicting 0 at each $m$."
-        return at_most(name, text, _geometric(widths, ["ratio"], quantity), 0.5)
+        return at_most(name, text, _geometric(widths, ["ratio"], quantity), WIDTH_THRESHOLD)
 
     own = learns("any_width", "lp_fit", _FIT)
     rival = control(learns("interpolant_at_any_width", "least_norm", "the fit of minimum norm"))

@@ -4,6 +4,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from rfdual.claims.common.plots import GREY, curve, finish, select
+from rfdual.claims.theorem_19.plan import WIDTH_THRESHOLD
 
 RIVAL = 6  # the series of kernel methods, in black
 
@@ -35,7 +36,7 @@ def any_width(ax: Axes, table: pd.DataFrame) -> None:
     curve(ax, select(table, "widths", "least_norm"), "ratio", series=3, label="minimum norm")
     curve(ax, select(table, "widths", "best_ridge"), "ratio", "other", RIVAL, "tuned ridge")
     ax.axhline(1.0, color=GREY, linestyle=":", label="predicting 0")
-    ax.axhline(0.5, color=GREY, linestyle="--", label="threshold")
+    ax.axhline(WIDTH_THRESHOLD, color=GREY, linestyle="--", label="threshold")
     finish(ax, "Few or many features", "features per sample, $m/n$", "relative squared error", "xy")
 
 

@@ -9,6 +9,7 @@ from rfdual.protocol.claim import Claim, Jobs
 from rfdual.protocol.job import Job, matrices
 from rfdual.protocol.settings import Grid, Integer, Number, Repetitions, Settings, Size
 
+WIDTH_THRESHOLD = 0.5  # the relative squared error to stay below at any number of features
 _HOME = ".claims.theorem_19.experiments."
 _Dim = Annotated[Integer, Field(ge=3, le=100)]
 _Exponent = Annotated[Number, Field(ge=1.05, lt=2)]
