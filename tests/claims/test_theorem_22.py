@@ -4,8 +4,10 @@ import pandas as pd
 import pytest
 from claim_kit import assert_sound, checks_of, conclusion, quick_results
 from figure_kit import claim_figures, drawn_texts
+from matplotlib.figure import Figure
 
 from rfdual.claims.registry import get_claim
+from rfdual.claims.theorem_22.figure import ridge
 from rfdual.protocol.check import verdict
 
 
@@ -86,3 +88,11 @@ def test_vacuous_cases_are_not_counted(check, group, bound):
     results = quick_results("theorem_22")
     results[group][bound] = 1.0  # above the error of predicting 0
     assert (found(check, results).status, found(check, results).cases) == ("undecided", 0)
+
+
+def test_the_ridge_panel_leaves_out_no_kernel_on_the_circle():
+    case = {"experiment": "rivals", "quantity": "ridge_over_ball", "dim": 2, "n": 100}
+    values = dict.fromkeys(("mean", "min", "ci_low", "ci_high"), 1.0)
+    table = pd.DataFrame([case | values | {"kernel": f"k{index}"} for index in range(8)])
+    ridge(ax := Figure().add_subplot(), table)
+    assert len(ax.get_legend().get_texts()) == 8

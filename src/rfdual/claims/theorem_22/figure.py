@@ -43,7 +43,7 @@ def ridge(ax: Axes, table: pd.DataFrame) -> None:
     rows = select(table, "rivals", "ridge_over_ball")
     for series, label, case in kernel_curves(rows[rows["dim"] > 2], 6):
         curve(ax, case, "n", series=series, label=label)
-    for series, label, case in kernel_curves(rows[rows["dim"] == 2], 6):
+    for series, label, case in kernel_curves(rows[rows["dim"] == 2], rows["kernel"].nunique()):
         style = {"color": GREY, "mfc": "white", "markersize": 4, "linewidth": 0.9}
         curve(ax, case, "n", "measured", series, label, **style)
     ax.axhline(1, color="black", linestyle="--")
